@@ -1,0 +1,1 @@
+"""Evaluate ontology matching systems into a validated knowledge graph."""

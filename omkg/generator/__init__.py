@@ -1,0 +1,1 @@
+"""Benchmark tracks made by altering an ontology."""

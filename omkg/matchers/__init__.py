@@ -1,0 +1,1 @@
+"""Running matching systems."""

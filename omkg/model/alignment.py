@@ -1,0 +1,81 @@
+"""Correspondences and alignments."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+# Source, target and relation: what makes two correspondences the same.
+# A plain tuple, because a million of them must be built and compared in a second.
+Cell = tuple[str, str, str]
+
+EQUIVALENT, NARROWER, BROADER, INCOMPATIBLE, UNKNOWN = "=", "<", ">", "%", "?"
+# A relation that SSSOM denies with the modifier `Not` is written with this prefix.
+DENIED = "not "
+# The missing side of a cell that says "this entity has no match".
+NO_MATCH = "null"
+
+_CONVERSES = {"<": ">", "InstanceOf": "HasInstance", "PartOf": "HasA", "~>": "<~", "<=": ">="}
+_CONVERSES |= {back: forth for forth, back in _CONVERSES.items()}
+_CONVERSES |= {DENIED + forth: DENIED + back for forth, back in _CONVERSES.items()}
+
+
+class Correspondence(NamedTuple):
+    """A relation between two entities, each an IRI or an EDOAL expression in canonical XML."""
+
+    source: str
+    target: str
+    relation: str = EQUIVALENT
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """Distinct cells, each with its confidence."""
+
+    cells: Mapping[Cell, float] = field(default_factory=dict, repr=False)
+    name: str = field(default="alignment", compare=False)
+    source_iri: str = field(default="", compare=False)
+    target_iri: str = field(default="", compare=False)
+    oddities: tuple[str, ...] = field(default=(), compare=False)
+
+    @classmethod
+    def of(cls, correspondences: Iterable[Sequence[Any]], name: str = "alignment") -> "Alignment":
+        """From trusted correspondences. A repeated cell keeps its highest confidence."""
+        cells: dict[Cell, float] = {}
+        for fields in correspondences:
+            source, target, relation, confidence = Correspondence(*fields)
+            cell = (source, target, relation)
+            cells[cell] = max(confidence, cells.get(cell, confidence))
+        return cls(cells, name)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __iter__(self) -> Iterator[Correspondence]:
+        return (Correspondence(*cell, confidence) for cell, confidence in self.cells.items())
+
+    def turned(self) -> "Alignment":
+        """The same statements, read from the target to the source."""
+        cells = {turn(cell): confidence for cell, confidence in self.cells.items()}
+        return replace(self, cells=cells, source_iri=self.target_iri, target_iri=self.source_iri)
+
+    def above(self, threshold: float) -> "Alignment":
+        """The cells whose confidence is at least the threshold."""
+        return replace(self, cells={cell: value for cell, value in self.cells.items() if value >= threshold})
+
+
+def turn(cell: Cell) -> Cell:
+    source, target, relation = cell
+    return target, source, _CONVERSES.get(relation, relation)
+
+
+def is_expression(entity: str) -> bool:
+    return entity.startswith("<")
+
+
+def local_name(iri: str) -> str:
+    return iri[max(iri.rfind("#"), iri.rfind("/")) + 1 :] or iri
+
+
+def namespace(iri: str) -> str:
+    return iri[: max(iri.rfind("#"), iri.rfind("/")) + 1] or iri[: iri.find(":") + 1]

@@ -1,0 +1,1 @@
+"""Weights from experts' preferences, and rankings from weights."""

@@ -1,0 +1,1 @@
+"""What an alignment entails together with its ontologies."""

@@ -1,0 +1,1 @@
+"""Cube operations as SPARQL; tables, plots and reports."""

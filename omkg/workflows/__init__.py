@@ -1,0 +1,1 @@
+"""One module per use case. The Python API is these."""
