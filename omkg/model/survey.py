@@ -1,0 +1,59 @@
+"""Experts' preferences among criteria, as the best-worst method asks for them."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from omkg.model import limits
+from omkg.model.errors import LimitError, OmkgError
+
+# 1 means equally important and 9 extremely more important.
+SCALE = range(1, 10)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One expert's two comparisons of each criterion, in the order of the survey's criteria."""
+
+    expert: str
+    best_to_other: tuple[int, ...]
+    other_to_worst: tuple[int, ...]
+    # Relative to the other experts: 2 counts twice as much as 1.
+    importance: float = 1.0
+
+    def __post_init__(self) -> None:
+        for value in (*self.best_to_other, *self.other_to_worst):
+            if value not in SCALE:
+                raise OmkgError(f"{self.expert}: {value!r} is not a whole number from 1 to 9")
+        if not 0 < self.importance < math.inf:
+            raise OmkgError(f"{self.expert}: importance must be a number above 0, not {self.importance}")
+
+
+@dataclass(frozen=True)
+class Survey:
+    name: str
+    criteria: tuple[str, ...]
+    answers: tuple[Answer, ...] = ()
+    description: str = ""
+
+    def __post_init__(self) -> None:
+        check_criteria(self.criteria)
+        if len(self.answers) > limits.EXPERTS:
+            raise LimitError(f"a survey may have {limits.EXPERTS:,} answers, not {len(self.answers):,}")
+        for answer in self.answers:
+            if not len(answer.best_to_other) == len(answer.other_to_worst) == len(self.criteria):
+                raise OmkgError(f"{answer.expert} must compare each of {', '.join(self.criteria)} twice")
+        for expert, count in Counter(answer.expert for answer in self.answers).items():
+            if count > 1:
+                raise OmkgError(f"{expert} answers the survey {self.name} more than once")
+
+
+def check_criteria(criteria: Sequence[str]) -> None:
+    if not 2 <= len(criteria) <= limits.CRITERIA:
+        raise OmkgError(f"a survey compares 2 to {limits.CRITERIA} criteria, not {len(criteria):,}")
+    for criterion, count in Counter(name.strip().casefold() for name in criteria).items():
+        if not criterion:
+            raise OmkgError("a criterion has no name")
+        if count > 1:
+            raise OmkgError(f"the criterion {criterion!r} is named twice")
