@@ -70,7 +70,7 @@ def turn(cell: Cell) -> Cell:
 
 
 def is_expression(entity: str) -> bool:
-    return entity.startswith("<")
+    return entity.startswith("<edoal:")
 
 
 def local_name(iri: str) -> str:

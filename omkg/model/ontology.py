@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 # Results are reported for all cells and for each kind of entity.
 ALL, CLASS, PROPERTY, INSTANCE = "all", "class", "property", "instance"
@@ -22,4 +23,5 @@ class Ontology:
     parents: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
     # Classes that Bio-ML keeps only as context.
     unaligned: frozenset[str] = field(default=frozenset(), repr=False)
+    imports: Mapping[str, Path] = field(default_factory=dict, repr=False)
     unresolved_imports: tuple[str, ...] = ()

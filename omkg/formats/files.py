@@ -1,0 +1,80 @@
+"""Reading a file's bytes within the limits, and finding the data that ships with omkg."""
+
+import io
+import os
+import zlib
+from importlib import import_module
+from pathlib import Path
+
+from omkg.model import limits
+from omkg.model.errors import FormatError
+from omkg.model.track import Document
+
+_GZIP = b"\x1f\x8b"
+
+
+def read_bytes(document: Document) -> bytes:
+    """The contents, unpacked if gzipped."""
+    try:
+        with document.path.open("rb") as stream:
+            size = os.fstat(stream.fileno()).st_size
+            if size > limits.FILE_BYTES:
+                raise FormatError(document.name, f"larger than the limit of {limits.FILE_BYTES // 2**30} GiB")
+            data = stream.read()
+    except OSError as error:
+        raise FormatError(document.name, error.strerror or str(error)) from None
+    if data.startswith(_GZIP):
+        data = _gunzip(data, document.name)
+    if not data or data.isspace():
+        raise FormatError(document.name, "the file is empty")
+    return data
+
+
+def _gunzip(packed: bytes, name: str) -> bytes:
+    import gzip
+
+    limit = min(limits.FILE_BYTES, unpacking_limit(len(packed)))
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(limit + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise FormatError(name, f"damaged or truncated gzip data ({error})") from None
+    if len(data) > limit:
+        raise FormatError(name, f"unpacks to more than its limit of {limit // 2**20:,} MiB")
+    return data
+
+
+def unpacking_limit(packed_size: int) -> int:
+    return max(limits.PACKING_GRACE_BYTES, packed_size * limits.PACKING_RATIO)
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FormatError(name, "this is not UTF-8 text; save the file as UTF-8", f"line {line}") from None
+
+
+def read_text(document: Document) -> str:
+    return decode(read_bytes(document), document.name)
+
+
+def checksum(path: Path) -> str:
+    """The file's SHA-256."""
+    import hashlib
+
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """A file's stem and its lower-case extension, leaving out `.gz` and `.sssom`."""
+    if name.lower().endswith(".gz"):
+        name = name[:-3]
+    stem, extension = os.path.splitext(os.path.basename(name))
+    return stem.removesuffix(".sssom"), extension[1:].lower()
+
+
+def built_in(folder: str) -> Path:
+    """One of the data folders: ontology, shapes, queries or web."""
+    return Path(str(import_module(f"omkg.{folder}").__file__)).parent

@@ -1,0 +1,94 @@
+"""An alignment set against its task: the cells behind every number."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from omkg.measures.direction import orient
+from omkg.measures.task import Cells, Task, is_denial, without_denials
+from omkg.model.alignment import NO_MATCH, Alignment, Cell
+from omkg.model.ontology import KINDS
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    task: Task
+    # Every submitted cell, in the scored direction and above the profile's threshold.
+    alignment: Alignment
+    # The cells that count: `found` is the right and the wrong ones, `expected` the right and the missed.
+    found: Cells
+    expected: Cells
+
+    @cached_property
+    def tp(self) -> int:
+        return sum(map(self.expected.__contains__, self.found))
+
+    def by_kind(self) -> dict[str, "Comparison"]:
+        """The same comparison for classes, properties and instances alone."""
+        found, expected = _split(self.task, self.found), self.task.shared(_expected_by_kind)
+        return {kind: replace(self, found=found[kind], expected=expected[kind]) for kind in KINDS}
+
+    def verdicts(self) -> dict[str, Cells]:
+        """Each submitted cell as right, wrong or ignored, and the reference's cells that were missed."""
+        task = self.task
+        verdicts: dict[str, dict[Cell, float]] = {"right": {}, "wrong": {}, "ignored": {}}
+        seen: set[Cell] = set()
+        for cell, confidence in self.alignment.cells.items():
+            key = task.key(cell)
+            counted = task.reference is not None and key in self.found
+            if not task.profile.compare_relations:
+                # Several cells may share a key, and the counts know only one of them.
+                counted = counted and key not in seen and not is_denial(cell) and not task.drops(cell)
+                seen.update([key] if counted else [])
+            verdict = "ignored" if not counted else "right" if key in self.expected else "wrong"
+            verdicts[verdict][cell] = confidence
+        return {**verdicts, "missed": self._missed()}
+
+    def _missed(self) -> Cells:
+        missed = {key: confidence for key, confidence in self.expected.items() if key not in self.found}
+        if self.task.profile.compare_relations or self.task.reference is None:
+            return missed
+        written = {self.task.key(cell): cell for cell in self.task.reference.cells}
+        return {written[key]: confidence for key, confidence in missed.items()}
+
+
+def compare(alignment: Alignment, task: Task) -> Comparison:
+    if task.profile.minimum_confidence:
+        alignment = alignment.above(task.profile.minimum_confidence)
+    alignment = orient(alignment, task)
+    found = task.scored(without_denials(alignment.cells))
+    if task.reference is not None and task.profile.completeness != "complete":
+        found = {cell: confidence for cell, confidence in found.items() if _is_judged(cell, task)}
+    return Comparison(task, alignment, found, task.expected)
+
+
+def _is_judged(cell: Cell, task: Task) -> bool:
+    """Whether a partial reference confirms or contradicts the cell."""
+    source, target, relation = cell
+    sources, targets = task.shared(_covered)
+    ruled_out = (cell, (source, NO_MATCH, relation), (NO_MATCH, target, relation))
+    return (
+        cell in task.expected
+        or (source, relation) in sources
+        or (target, relation) in targets
+        or not task.denied.isdisjoint(ruled_out)
+    )
+
+
+def _covered(task: Task) -> tuple[set[tuple[str, str]], ...]:
+    """The entities, on each side declared complete, whose partners are all listed."""
+    return tuple(
+        {(cell[index], cell[2]) for cell in task.expected} if side in task.profile.completeness else set()
+        for index, side in enumerate(("source", "target"))
+    )
+
+
+def _split(task: Task, cells: Cells) -> dict[str, dict[Cell, float]]:
+    parts: dict[str, dict[Cell, float]] = {kind: {} for kind in KINDS}
+    for cell, confidence in cells.items():
+        if kind := task.kind(cell):
+            parts[kind][cell] = confidence
+    return parts
+
+
+def _expected_by_kind(task: Task) -> dict[str, dict[Cell, float]]:
+    return _split(task, task.expected)

@@ -1,0 +1,46 @@
+"""Why a score is low, when the cause is the IRIs and not the matching."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from omkg.measures.comparison import Comparison
+from omkg.measures.direction import sample
+from omkg.model.alignment import NO_MATCH, Cell, is_expression, namespace, turn
+
+# The share of cells that must be affected before it is worth saying.
+_NOTABLE = 0.2
+
+
+def diagnose(comparison: Comparison) -> Iterator[str]:
+    task, cells = comparison.task, sample(comparison.alignment.cells)
+    if not cells or any("backwards, which" in oddity for oddity in comparison.alignment.oddities):
+        return
+    expected = comparison.expected
+    if any(cell not in expected and cell[0] != cell[1] and turn(cell) in expected for cell in cells):
+        yield "some cells are written backwards and count as wrong"
+    if 2 * comparison.tp >= len(comparison.alignment):
+        return
+    reference = sample(task.reference.cells) if task.reference else []
+    for index, (side, ontology) in enumerate((("source", task.source), ("target", task.target))):
+        entities, listed = _named(cells, index), _named(reference, index)
+        if ontology:
+            known, owner = set(listed), f"the {side} ontology"
+            foreign = [entity for entity in entities if entity not in ontology.kinds and entity not in known]
+            listed = listed or list(ontology.kinds)[:5000]
+        else:
+            known, owner = set(map(namespace, listed)), "the reference's namespaces"
+            foreign = [entity for entity in entities if known and namespace(entity) not in known]
+        if len(foreign) > _NOTABLE * len(cells):
+            theirs, ours = _namespaces(foreign), _namespaces(listed)
+            detail = (
+                f"such as {foreign[0]}" if theirs == ours else f"it uses {theirs} where {ours} is expected"
+            )
+            yield f"{len(foreign) / len(cells):.0%} of its {side} IRIs are not in {owner} ({detail})"
+
+
+def _named(cells: Iterable[Cell], index: int) -> list[str]:
+    return [cell[index] for cell in cells if cell[index] != NO_MATCH and not is_expression(cell[index])]
+
+
+def _namespaces(entities: Iterable[str]) -> str:
+    return ", ".join(f"<{name}>" for name, _ in Counter(map(namespace, entities)).most_common(3))

@@ -1,0 +1,69 @@
+"""Alignments that are written from the target to the source."""
+
+from collections.abc import Container, Iterable
+from dataclasses import replace
+from itertools import islice
+
+from omkg.measures.task import Cells, Task
+from omkg.model.alignment import Alignment, Cell, turn
+
+_SAMPLE = 5000
+
+
+def sample(cells: Cells) -> list[Cell]:
+    """All the cells of a usual alignment; an even spread of a large one."""
+    return list(islice(cells, 0, None, len(cells) // _SAMPLE + 1))
+
+
+def orient(alignment: Alignment, task: Task) -> Alignment:
+    """The alignment in the direction that the profile scores it."""
+    rule = task.profile.direction_rule
+    if is_backwards(alignment, task):
+        if rule == "as-written":
+            return _noting(
+                alignment, f"written backwards, which the profile {task.profile.name} does not forgive"
+            )
+        alignment = _noting(alignment.turned(), "written backwards, so turned round")
+    if rule != "either":
+        return alignment
+    pairs = task.shared(_reference_pairs)
+    oriented = (
+        (*(turn(cell) if cell[1::-1] in pairs and cell[:2] not in pairs else cell), confidence)
+        for cell, confidence in alignment.cells.items()
+    )
+    return replace(alignment, cells=Alignment.of(oriented).cells)
+
+
+def is_backwards(alignment: Alignment, task: Task) -> bool:
+    """Whether most entities stand on the wrong side, by the reference or, if it is silent, the ontologies."""
+    cells = sample(alignment.cells)
+    reference = task.reference.cells if task.reference else {}
+    if 3 * sum(map(reference.__contains__, cells)) >= len(cells):
+        return False
+    forward, backward = _sides(cells, *task.shared(reference_entities))
+    if forward == backward == 0:
+        kinds = [ontology.kinds if ontology else {} for ontology in (task.source, task.target)]
+        forward, backward = _sides(cells, *kinds)
+    # Where both ontologies share IRIs the two counts are close, and the file stands as written.
+    return backward > 2 * forward
+
+
+def _sides(cells: Iterable[Cell], sources: Container[str], targets: Container[str]) -> tuple[int, int]:
+    forward = backward = 0
+    for source, target, _ in cells:
+        forward += (source in sources) + (target in targets)
+        backward += (source in targets) + (target in sources)
+    return forward, backward
+
+
+def reference_entities(task: Task) -> tuple[set[str], set[str]]:
+    cells = task.reference.cells if task.reference else {}
+    return {cell[0] for cell in cells}, {cell[1] for cell in cells}
+
+
+def _reference_pairs(task: Task) -> set[tuple[str, ...]]:
+    return {cell[:2] for cell in task.reference.cells} if task.reference else set()
+
+
+def _noting(alignment: Alignment, oddity: str) -> Alignment:
+    return replace(alignment, oddities=(*alignment.oddities, oddity))
