@@ -1,0 +1,111 @@
+"""Matchers that are programs, in the convention of MELT's MatcherCLI."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from omkg.matchers.process import supervise
+from omkg.matchers.scratch import Scratch, delivered, excerpt, is_alignment
+from omkg.model.errors import OmkgError, unknown
+from omkg.model.tool import Matcher, Outcome
+from omkg.model.track import OK, Document
+
+PLACEHOLDER = re.compile(r"\$\{([^{}]*)\}")
+GROUP = re.compile(r"\$\[([^\]]*)\]")
+INPUTS = ("source", "target", "inputAlignment", "parameters")
+SEPARATORS = {"file.separator": os.sep, "path.separator": os.pathsep, "File.pathSeparator": os.pathsep}
+NAMES = (*INPUTS, *(f"{name}Path" for name in INPUTS), "output", "scratch", *SEPARATORS)
+SHELL_OPERATORS = {"|", ">", ">>", "<", "2>", "2>&1", "&&", "||", ";"}
+
+
+def words_of(template: str) -> list[str]:
+    """The words of a template with all its groups, after checking that it can be filled."""
+    for name in PLACEHOLDER.findall(template):
+        if name not in NAMES and name not in os.environ:
+            raise unknown("placeholder", name, NAMES)
+    words = _split(GROUP.sub(r"\1", template))
+    if not words:
+        raise OmkgError("the command is empty")
+    if operators := SHELL_OPERATORS.intersection(words):
+        raise OmkgError(f"no shell runs the command, so {min(operators)} has no effect. Use sh -c '…'")
+    return words
+
+
+def named_files(template: str, folder: Path) -> dict[str, Document]:
+    """The files that a command names. It runs elsewhere, so relative paths are settled now."""
+    program, *arguments = words_of(template)
+    words = [program, *arguments] if "/" in program else arguments
+    paths = {word: os.path.abspath(folder / os.path.expanduser(word)) for word in words}
+    return {word: Document.at(path) for word, path in paths.items() if os.path.isfile(path)}
+
+
+def check(matcher: Matcher) -> None:
+    program = words_of(matcher.spec)[0]
+    if program in matcher.files:
+        if not os.access(matcher.files[program].path, os.X_OK):
+            raise OmkgError(f"{program} is not executable. Start it through its interpreter, or use chmod +x")
+    elif not (matcher.package or PLACEHOLDER.search(program) or shutil.which(program)):
+        raise OmkgError(f"the program {program} was not found")
+
+
+def fill(template: str, values: Mapping[str, str]) -> list[str]:
+    """Values go in after the template is split into words, so nothing in a path can split it further."""
+
+    def group(found: re.Match[str]) -> str:
+        return found[1] if all(values.get(name) for name in PLACEHOLDER.findall(found[1])) else ""
+
+    words = _split(GROUP.sub(group, template))
+    filled = (PLACEHOLDER.sub(lambda found: values.get(found[1], ""), word) for word in words)
+    return [value for word, value in zip(words, filled, strict=True) if value or not word]
+
+
+def installed(file: Document) -> Path:
+    """A named file in its own place, beside its libraries; on a worker that lacks it, the copy sent there."""
+    original = Path(file.name)
+    if original == file.path or (original.is_file() and original.read_bytes() == file.path.read_bytes()):
+        return original
+    file.path.chmod(0o755)
+    return file.path
+
+
+def expand(template: str, matcher: Matcher, scratch: Scratch) -> list[str]:
+    values = scratch.environment() | dict.fromkeys(NAMES, "") | SEPARATORS
+    values |= {"output": str(scratch.output), "scratch": str(scratch.work)}
+    for name, path in scratch.inputs.items():
+        values |= {name: path.as_uri(), f"{name}Path": str(path)}
+    files = matcher.files
+    return [str(installed(files[word])) if word in files else word for word in fill(template, values)]
+
+
+def run(matcher: Matcher, scratch: Scratch) -> Outcome:
+    outcome = supervise(expand(matcher.spec, matcher, scratch), scratch)
+    if outcome.status != OK:
+        return outcome
+    if matcher.output:
+        return delivered(outcome, scratch.work / matcher.output, f"it wrote nothing to {matcher.output}")
+    if "${output}" in matcher.spec:
+        return delivered(outcome, scratch.output, "it wrote nothing to ${output}")
+    lack = "it printed neither an alignment nor, as its last line, the URL of one"
+    return delivered(outcome, _announced(scratch), lack)
+
+
+def _announced(scratch: Scratch) -> Path | None:
+    if is_alignment(scratch.stdout):
+        return scratch.stdout
+    line = excerpt(scratch.stdout).strip().rpartition("\n")[2].strip()
+    if not line.startswith("file:"):
+        return scratch.work / line if line else None
+    # Java's File.toURL and Python's "file://" + path leave special characters as they are.
+    paths = (unquote(urlsplit(line).path), line.removeprefix("file:").removeprefix("//"))
+    return next((scratch.work / path for path in paths if os.path.isfile(scratch.work / path)), None)
+
+
+def _split(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise OmkgError(f"the command cannot be split into words: {str(error).lower()}") from None

@@ -1,0 +1,34 @@
+"""Matchers that are Python functions, the baselines among them."""
+
+import os
+import sys
+
+from omkg.matchers.command import installed
+from omkg.matchers.process import supervise
+from omkg.matchers.scratch import Scratch, delivered
+from omkg.model.tool import Matcher, Outcome
+from omkg.model.track import OK
+
+PREFIX, BASELINE_PREFIX = "python:", "baseline:"
+BASELINES = ("equal-names", "edit-distance")
+
+
+def run(matcher: Matcher, scratch: Scratch) -> Outcome:
+    inputs = [
+        str(scratch.inputs.get(name, "")) for name in ("source", "target", "inputAlignment", "parameters")
+    ]
+    command = [sys.executable, "-m", "omkg.matchers.host", _reference(matcher, scratch), str(scratch.output)]
+    folders = filter(None, [*matcher.import_path, os.environ.get("PYTHONPATH")])
+    outcome = supervise([*command, *inputs], scratch, {"PYTHONPATH": os.pathsep.join(folders)})
+    return delivered(outcome, scratch.output, "it returned nothing") if outcome.status == OK else outcome
+
+
+def _reference(matcher: Matcher, scratch: Scratch) -> str:
+    if matcher.function:
+        path = scratch.folder / "function.pickle"
+        path.write_bytes(matcher.function)
+        return str(path)
+    if matcher.spec.startswith(BASELINE_PREFIX):
+        return f"omkg.matchers.baselines:{matcher.spec.removeprefix(BASELINE_PREFIX).replace('-', '_')}"
+    place, _, name = matcher.spec.removeprefix(PREFIX).rpartition(":")
+    return f"{installed(matcher.files[place]) if place in matcher.files else place}:{name}"

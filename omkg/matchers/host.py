@@ -1,0 +1,61 @@
+"""The process in which a Python matcher is called, so that limits and measurements apply to it too."""
+
+import inspect
+import json
+import os
+import pickle
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from omkg.formats import alignment_xml
+from omkg.model.alignment import EQUIVALENT, Alignment, Correspondence
+
+
+def load(reference: str) -> Callable[..., Any]:
+    """From `module:function`, `file.py:function` or a file with a pickle."""
+    place, _, name = reference.rpartition(":")
+    if reference.endswith(".pickle"):
+        return pickle.loads(Path(reference).read_bytes())
+    if place.endswith(".py"):
+        sys.path.insert(0, os.path.dirname(place))
+        place = Path(place).stem
+    return getattr(import_module(place), name)
+
+
+def cells(result: Iterable[Any]) -> Iterator[Correspondence]:
+    for cell in result:
+        if isinstance(cell, str) or not 2 <= len(cell) <= 4:
+            raise TypeError(f"expected (source, target[, relation][, confidence]), not {cell!r}")
+        source, target, *rest = cell
+        if len(rest) == 1 and not isinstance(rest[0], str):
+            rest.insert(0, EQUIVALENT)
+        relation, confidence = Correspondence(source, target, *rest)[2:]
+        yield Correspondence(str(source), str(target), str(relation), float(confidence))
+
+
+def main(reference: str, output: str, source: str, target: str, given: str, parameters: str) -> None:
+    function = load(reference)
+    optional: dict[str, object] = {}
+    if given:
+        optional["input_alignment"] = Path(given)
+    if parameters:
+        optional["parameters"] = json.loads(Path(parameters).read_bytes())
+    declared = inspect.signature(function).parameters
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in declared.values())
+    passed = {name: value for name, value in optional.items() if takes_any or name in declared}
+    result = function(Path(source), Path(target), **passed)
+    if isinstance(result, str) and result.lstrip().startswith("<"):
+        Path(output).write_text(result, encoding="utf-8")
+    elif isinstance(result, str | os.PathLike):
+        shutil.copyfile(result, output)
+    elif result is not None:
+        with open(output, "w", encoding="utf-8") as file:
+            file.writelines(alignment_xml.write(Alignment.of(cells(result))))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,109 @@
+"""One run: a matcher on a test case, in a scratch folder and under limits."""
+
+import os
+import platform
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+from omkg.formats import alignment_xml
+from omkg.formats.alignments import read_alignment
+from omkg.formats.files import read_bytes, split_name
+from omkg.matchers import command
+from omkg.matchers.kinds import about, kind_of
+from omkg.matchers.packages import unpack_package
+from omkg.matchers.process import supervise
+from omkg.matchers.scratch import Scratch
+from omkg.model.errors import FormatError, OmkgError
+from omkg.model.limits import RUN_MEMORY_SHARE
+from omkg.model.tool import Execution, Limits, Machine, Matcher, Outcome
+from omkg.model.track import OK, UNREADABLE, Document
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a run is given. It has no place for a reference."""
+
+    matcher: Matcher
+    test: str
+    source: Document
+    target: Document
+    input: Document | None = None
+    # The ontologies' imports, by their path from the scratch folder.
+    imports: Mapping[str, Document] = field(default_factory=dict)
+    # JSON, or nothing.
+    parameters: str = ""
+    limits: Limits = field(default_factory=Limits)
+    repeat: int = 1
+    shared_cores: bool = False
+    fingerprint: str = ""
+
+
+def perform(job: Job) -> tuple[Execution, bytes]:
+    """The record of the run, and the alignment's contents, since its file goes with the scratch folder."""
+    limits = replace(job.limits, memory=job.limits.memory or int(machine().memory * RUN_MEMORY_SHARE))
+    with tempfile.TemporaryDirectory(prefix="omkg-run-", ignore_cleanup_errors=True) as folder:
+        scratch = Scratch(Path(folder), _inputs(job, Path(folder)), limits.timeout, limits.memory or 0)
+        with about(job.matcher):
+            _install(job.matcher, scratch)
+            started = datetime.now(UTC).isoformat(timespec="milliseconds")
+            outcome, data = _collected(kind_of(job.matcher).run(job.matcher, scratch))
+    given = job.parameters, job.input is not None, job.shared_cores
+    name = job.matcher.name
+    return Execution(
+        name, job.test, job.repeat, job.fingerprint, outcome, limits, machine(), started, *given
+    ), data
+
+
+@cache
+def machine() -> Machine:
+    processor, described = platform.machine(), Path("/proc/cpuinfo")
+    for line in described.read_text().splitlines() if described.exists() else ():
+        if line.startswith("model name"):
+            processor = line.partition(":")[2].strip()
+    system = f"{platform.system()} {platform.release()}"
+    return Machine(platform.node(), system, processor, os.cpu_count() or 1, psutil.virtual_memory().total)
+
+
+def _inputs(job: Job, folder: Path) -> dict[str, Path]:
+    """Copies, because a link would show where the reference lies and let a matcher spoil the track."""
+    for name in ("work", "tmp", "source", "target"):
+        (folder / name).mkdir()
+    for name, imported in job.imports.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(imported.path, folder / name)
+    inputs = {}
+    for side, ontology in (("source", job.source), ("target", job.target)):
+        inputs[side] = folder / side / f"{side}.{split_name(ontology.path.name)[1]}"
+        inputs[side].write_bytes(read_bytes(ontology))
+    if job.input:
+        inputs["inputAlignment"] = folder / "input.rdf"
+        inputs["inputAlignment"].write_text("".join(alignment_xml.write(read_alignment(job.input))), "utf-8")
+    if job.parameters:
+        inputs["parameters"] = folder / "parameters.json"
+        inputs["parameters"].write_text(job.parameters, "utf-8")
+    return inputs
+
+
+def _install(matcher: Matcher, scratch: Scratch) -> None:
+    if matcher.package and kind_of(matcher).name != "docker":
+        unpack_package(matcher.package, scratch.work)
+    if matcher.install:
+        # The matcher's limits are for matching.
+        unhurried = replace(scratch, timeout=Limits().timeout, memory=machine().memory)
+        outcome = supervise(command.expand(matcher.install, matcher, scratch), unhurried)
+        if outcome.status != OK:
+            raise OmkgError(f"its installation failed: {outcome.cause}")
+
+
+def _collected(outcome: Outcome) -> tuple[Outcome, bytes]:
+    try:
+        return outcome, read_bytes(outcome.alignment) if outcome.alignment else b""
+    except FormatError as error:
+        return replace(outcome, status=UNREADABLE, cause=error.cause, alignment=None), b""

@@ -1,0 +1,129 @@
+"""Where jobs are done: on this machine or on a Dask cluster. Only the caller writes to the store."""
+
+import os
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Protocol, TypeVar
+
+from omkg.model.errors import OmkgError
+from omkg.model.notices import Notice, notify
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# Other processes take about a second to be of use, so shorter work is not shared out.
+WORTH_SHARING_SECONDS = 4.0
+
+
+class Executor(Protocol):
+    """Both methods give each result as it comes, with its job's index."""
+
+    def map(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[tuple[int, Result]]:
+        """As fast as possible."""
+
+    def timed(
+        self, function: Callable[[Job], Result], jobs: Sequence[Job], parallel: int = 1
+    ) -> Iterator[tuple[int, Result]]:
+        """No more than `parallel` at a time on any machine."""
+
+
+@contextmanager
+def executor(scheduler: str | None = None) -> Iterator[Executor]:
+    if not scheduler:
+        yield Local()
+        return
+    from omkg.workflows.cluster import connected
+
+    with connected(scheduler) as cluster:
+        yield cluster
+
+
+class Local:
+    def map(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[tuple[int, Result]]:
+        """In this process, until the jobs done so far show that more processes would pay."""
+        spent: list[float] = []
+        for index, job in enumerate(jobs):
+            if _worth_sharing(spent, len(jobs) - index) and (workers := _workers(function, job)) > 1:
+                yield from _pooled(function, jobs, index, workers)
+                return
+            began = time.perf_counter()
+            result = function(job)
+            spent.append(time.perf_counter() - began)
+            yield index, result
+
+    def timed(
+        self, function: Callable[[Job], Result], jobs: Sequence[Job], parallel: int = 1
+    ) -> Iterator[tuple[int, Result]]:
+        if parallel > 1 and len(jobs) > 1:
+            yield from _pooled(function, jobs, 0, parallel)
+        else:
+            yield from enumerate(map(function, jobs))
+
+
+def _worth_sharing(spent: list[float], left: int) -> bool:
+    # The first job also pays for imports, and perhaps for starting the reasoner.
+    typical = spent[1:] or [seconds for seconds in spent if seconds > WORTH_SHARING_SECONDS]
+    return left > 1 and sum(typical) * left > WORTH_SHARING_SECONDS * len(typical)
+
+
+def _workers(*sample: object) -> int:
+    """One per core, if each can grow as large as this process. One if the work cannot be sent."""
+    import cloudpickle
+    import loky
+    import psutil
+
+    try:
+        cloudpickle.dumps(sample)
+    except Exception:  # A user's own measure may hold anything.
+        return 1
+    return min(
+        loky.cpu_count(), psutil.virtual_memory().available // (2 * psutil.Process().memory_info().rss)
+    )
+
+
+def _pooled(
+    function: Callable[[Job], Result], jobs: Sequence[Job], start: int, workers: int
+) -> Iterator[tuple[int, Result]]:
+    """loky, unlike multiprocessing, neither forks a process with threads nor runs the user's script again."""
+    import loky
+
+    pool = loky.ProcessPoolExecutor(
+        min(workers, len(jobs) - start), initializer=_serve, initargs=(os.getpid(),)
+    )
+    try:
+        indexes = {pool.submit(noting, function, jobs[index]): index for index in range(start, len(jobs))}
+        for done in loky.as_completed(indexes):
+            yield indexes.pop(done), retold(*done.result())
+    except loky.BrokenProcessPool:
+        raise OmkgError("a worker process was killed, perhaps because memory ran out") from None
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+    import signal
+    import threading
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, lambda *_: None)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def noting(function: Callable[[Any], Result], job: Any) -> tuple[Result, list[str]]:
+    """A result with the notices that came up, which would otherwise stay in the worker."""
+    with warnings.catch_warnings(record=True, action="always", category=Notice) as caught:
+        result = function(job)
+    return result, [str(warning.message) for warning in caught or () if warning.category is Notice]
+
+
+def retold(result: Result, notices: list[str]) -> Result:
+    for notice in notices:
+        notify(notice)
+    return result

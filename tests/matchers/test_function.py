@@ -1,0 +1,60 @@
+import pytest
+from matching import ANSWER, A, B
+
+from omkg.formats.alignments import read_alignment
+from omkg.matchers.baselines import edit_distance, equal_names
+from omkg.matchers.host import cells
+from omkg.matchers.kinds import of_function
+from omkg.model.alignment import Alignment
+from omkg.model.track import Document
+
+
+def test_a_closure_runs_in_a_process_of_its_own_with_its_parameters(attempt):
+    prefix = "http://made.up/"
+
+    def match(source, target, parameters):
+        yield prefix + source.stem, prefix + target.stem, parameters["confidence"]
+
+    outcome, text = attempt(of_function("M", match), parameters='{"confidence": 0.25}')
+    assert f'"{prefix}source"' in text and ">0.25<" in text
+    assert outcome.peak_memory < 40e6
+
+
+@pytest.mark.parametrize("spec", ["python:mine.py:match", "python:mine:match"])
+def test_a_function_in_a_file(attempt, tmp_path, spec):
+    (tmp_path / "mine.py").write_text(f"def match(source, target):\n print('chatter')\n return {ANSWER!r}")
+    outcome, text = attempt(spec, parameters='{"unasked": 1}')
+    assert (text, outcome.log) == (ANSWER, "chatter\n")
+
+
+def test_an_exception_is_a_crash_and_none_is_no_output(attempt):
+    assert attempt(of_function("M", lambda source, target: 1 / 0))[0].cause.endswith("division by zero")
+    assert attempt(of_function("M", lambda source, target: None))[0].status == "no_output"
+
+
+def test_the_shapes_of_a_cell():
+    given = [("a", "b"), ("a", "b", 0.5), ("a", "b", "<"), ["a", "b", ">", 0.1]]
+    assert [cell[2:] for cell in cells(given)] == [("=", 1), ("=", 0.5), ("<", 1), (">", 0.1)]
+    with pytest.raises(TypeError, match="expected"):
+        list(cells(["ab"]))
+
+
+def test_the_baselines_by_hand(case):
+    ontologies = case / "source.rdf", case / "target.rdf"
+    equal = (A + "Paper", B + "paper", "=", 1)
+    assert list(equal_names(*ontologies)) == [equal]
+    # reviewer and reviewers differ in one letter of nine.
+    assert list(edit_distance(*ontologies)) == [equal, (A + "Reviewer", B + "Reviewers", "=", 0.8889)]
+    assert list(edit_distance(*ontologies, parameters={"threshold": 0.9})) == [equal]
+    assert len(Alignment.of(equal_names(*ontologies, case / "reference.rdf"))) == 3
+
+
+def test_equal_names_finds_the_oaeis_trivial_anatomy_alignment(oaei):
+    folder = oaei / "tracks/anatomy/mouse-human"
+    found = {
+        cell[:3]
+        for cell in equal_names(folder / "source.rdf", folder / "target.rdf")
+        if "#MA_" in cell.source
+    }
+    published = read_alignment(Document.at(oaei / "baselines/anatomy-trivial.rdf")).cells
+    assert found == {cell for cell in published if "#MA_" in cell[0]}
