@@ -2,11 +2,21 @@
 
 from collections.abc import Iterable
 
+from omkg.measures.assistance import GAIN, WITH_INPUT
+from omkg.measures.coherence import LOGICAL
 from omkg.measures.compliance import COMPLIANCE, f_family
+from omkg.measures.consensus import PEERS
+from omkg.measures.curves import THRESHOLD
 from omkg.measures.efficiency import EFFICIENCY
 from omkg.measures.family import Family
+from omkg.measures.hits import HITS, hits_family
+from omkg.measures.multiplicity import MULTIPLICITY
+from omkg.measures.relaxed import RELAXED
 from omkg.measures.reported import REPORTED
 from omkg.measures.residual import RESIDUAL
+from omkg.measures.sampling import SAMPLED
+from omkg.measures.semantic import SEMANTIC
+from omkg.measures.uncertain import UNCERTAIN
 from omkg.measures.weighted import WEIGHTED
 from omkg.model.errors import unknown
 from omkg.model.measure import Measure
@@ -15,6 +25,17 @@ FAMILIES = (
     COMPLIANCE,
     WEIGHTED,
     RESIDUAL,
+    *LOGICAL,
+    *SEMANTIC,
+    RELAXED,
+    THRESHOLD,
+    *UNCERTAIN,
+    *HITS,
+    *MULTIPLICITY,
+    *PEERS,
+    *SAMPLED,
+    WITH_INPUT,
+    GAIN,
     *EFFICIENCY,
     *REPORTED,
 )
@@ -29,12 +50,12 @@ def lookup(name: str) -> Measure | None:
     spelt = name.strip().lower().replace("-", "_").replace(" ", "_").replace("+", "_plus")
     if spelt in MEASURES:
         return MEASURES[spelt]
-    family = f_family(spelt)
+    family = f_family(spelt) or hits_family(spelt)
     return MEASURES.get(family.id, family.measures[0]) if family else None
 
 
 def family_of(measure: Measure) -> Family:
-    family = _FAMILY_OF.get(measure.id) or f_family(measure.id)
+    family = _FAMILY_OF.get(measure.id) or f_family(measure.id) or hits_family(measure.id)
     if family is None:
         raise unknown("measure", measure.id, MEASURES)
     return family

@@ -1,11 +1,14 @@
 """An alignment set against its task: the cells behind every number."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from omkg.measures.direction import orient
-from omkg.measures.task import Cells, Task, is_denial, without_denials
+from omkg.measures.task import Cells, T, Task, is_denial, without_denials
 from omkg.model.alignment import NO_MATCH, Alignment, Cell
+from omkg.model.candidates import Candidates
 from omkg.model.ontology import KINDS
 
 
@@ -17,6 +20,19 @@ class Comparison:
     # The cells that count: `found` is the right and the wrong ones, `expected` the right and the missed.
     found: Cells
     expected: Cells
+    system: str = ""
+    _shared: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def shared(self, build: Callable[["Comparison"], T]) -> T:
+        """What `build` makes of this comparison, worked out once for all its families."""
+        if build not in self._shared:
+            self._shared[build] = build(self)
+        return self._shared[build]
+
+    @cached_property
+    def proposed(self) -> Cells:
+        """The cells that the profile lets count, whether or not a partial reference can judge them."""
+        return self.task.scored(without_denials(self.alignment.cells))
 
     @cached_property
     def tp(self) -> int:
@@ -51,14 +67,16 @@ class Comparison:
         return {written[key]: confidence for key, confidence in missed.items()}
 
 
-def compare(alignment: Alignment, task: Task) -> Comparison:
+def compare(alignment: Alignment, task: Task, system: str = "") -> Comparison:
+    if isinstance(alignment, Candidates):
+        alignment = alignment.submitted()
     if task.profile.minimum_confidence:
         alignment = alignment.above(task.profile.minimum_confidence)
     alignment = orient(alignment, task)
     found = task.scored(without_denials(alignment.cells))
     if task.reference is not None and task.profile.completeness != "complete":
         found = {cell: confidence for cell, confidence in found.items() if _is_judged(cell, task)}
-    return Comparison(task, alignment, found, task.expected)
+    return Comparison(task, alignment, found, task.expected, system)
 
 
 def _is_judged(cell: Cell, task: Task) -> bool:

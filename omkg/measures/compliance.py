@@ -7,8 +7,8 @@ from omkg.measures.family import Family
 from omkg.model.measure import Direction, Measure, Ratio, Scores
 
 REPORT = "SEALS report"
-_FOUND = {"tp": 1, "fp": 1}
-_EXPECTED = {"tp": 1, "fn": 1}
+FOUND = {"tp": 1, "fp": 1}
+EXPECTED = {"tp": 1, "fn": 1}
 
 
 def count(measure_id: str, label: str, direction: Direction, definition: str) -> Measure:
@@ -29,7 +29,7 @@ PRECISION = Measure(
     "precision",
     "Precision",
     "benefit",
-    Ratio({"tp": 1}, _FOUND),
+    Ratio({"tp": 1}, FOUND),
     "tp / (tp + fp)",
     f"{REPORT}, Def. 2",
     maximum=1,
@@ -38,7 +38,7 @@ RECALL = Measure(
     "recall",
     "Recall",
     "benefit",
-    Ratio({"tp": 1}, _EXPECTED),
+    Ratio({"tp": 1}, EXPECTED),
     "tp / (tp + fn)",
     f"{REPORT}, Def. 3",
     maximum=1,
@@ -48,7 +48,7 @@ FALLOUT = Measure(
     "fallout",
     "Fallout",
     "cost",
-    Ratio({"fp": 1}, _FOUND),
+    Ratio({"fp": 1}, FOUND),
     "fp / (tp + fp). Information retrieval uses the word for fp / (fp + tn).",
     f"{REPORT}, Def. 4",
     maximum=1,
@@ -57,7 +57,7 @@ OVERALL = Measure(
     "overall",
     "Overall",
     "benefit",
-    Ratio({"tp": 1, "fp": -1}, _EXPECTED),
+    Ratio({"tp": 1, "fp": -1}, EXPECTED),
     "1 − (fp + fn) / (tp + fn); negative when precision is below one half.",
     f"{REPORT}, Def. 6",
     minimum=None,
@@ -74,13 +74,13 @@ HAMMING = Measure(
 )
 
 
-def _counts(comparison: Comparison) -> dict[str, float]:
+def counts(comparison: Comparison) -> dict[str, float]:
     tp, found, expected = comparison.tp, len(comparison.found), len(comparison.expected)
     return {"size": found, "tp": tp, "fp": found - tp, "fn": expected - tp}
 
 
 def _score(comparison: Comparison) -> Scores:
-    values = _counts(comparison)
+    values = counts(comparison)
     if comparison.task.profile.empty_is_perfect:
         no_cells, no_reference = not comparison.found, not comparison.expected
         empty = {"precision": no_cells, "recall": no_reference, "f1": no_cells and no_reference}
@@ -117,4 +117,4 @@ def f_family(name: str) -> Family | None:
         f"{REPORT}, Def. 5",
         maximum=1,
     )
-    return Family(measure.id, (measure, *COUNTS), lambda c: Scores(_counts(c)), ("reference",), by_kind=True)
+    return Family(measure.id, (measure, *COUNTS), lambda c: Scores(counts(c)), ("reference",), by_kind=True)

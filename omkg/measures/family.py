@@ -7,7 +7,7 @@ from typing import Literal
 from omkg.measures.comparison import Comparison
 from omkg.model.measure import Measure, Ratio, Scores
 
-Need = Literal["reference", "ontologies", "input", "peers"]
+Need = Literal["reference", "ontologies", "input", "peers", "unaided", "sample"]
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from omkg.model.ontology import Ontology
 
 
 def _names(ontology: Ontology, entity: str) -> set[object]:
-    """OAEI anatomy's rule: case, spaces, `_` and `-` do not matter. An unlabelled entity has its local name."""
+    """OAEI anatomy's rule: case, spaces, `_` and `-` do not matter. The local name stands in for a label."""
     names = ontology.labels.get(entity) or (local_name(entity),)
     return {re.sub(r"[ _-]", "", name.lower()) for name in names}
 
@@ -47,7 +47,7 @@ RESIDUAL = Family(
             "Recall+",
             "benefit",
             Ratio({"residual_tp": 1}, {"residual_size": 1}),
-            "Recall on the reference cells whose two entities have different names. No value if there are none.",
+            "Recall on the reference cells whose two entities have different names. No value without any.",
             "OAEI anatomy track",
             maximum=1,
         ),

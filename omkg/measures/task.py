@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from omkg.model.alignment import DENIED, EQUIVALENT, INCOMPATIBLE, NO_MATCH, UNKNOWN, Alignment, Cell
+from omkg.model.budget import Budget
 from omkg.model.ontology import CLASS, INSTANCE, PROPERTY, Ontology
 from omkg.model.profile import Profile
+from omkg.model.sample import Sample
 
 T = TypeVar("T")
 Cells = Mapping[Cell, float]
@@ -27,6 +29,12 @@ class Task:
     exclusion: Alignment | None = None
     # Every system's alignment for this case, by name, for measures that compare systems.
     load_peers: Callable[[], Mapping[str, Alignment]] | None = None
+    # A system's alignment from a run that was not given the input, if there is one.
+    load_unaided: Callable[[str], Alignment | None] | None = None
+    sample: Sample | None = None
+    budget: Budget = field(default_factory=Budget)
+    # Of the test case.
+    name: str = ""
     _shared: dict[object, Any] = field(default_factory=dict, repr=False)
 
     @cached_property
@@ -43,6 +51,8 @@ class Task:
             "ontologies": bool(self.load_source and self.load_target),
             "input": self.input is not None,
             "peers": self.load_peers is not None,
+            "unaided": self.load_unaided is not None,
+            "sample": self.sample is not None,
         }
         return present[need]
 

@@ -1,0 +1,23 @@
+"""How much time and memory the reasoner may take."""
+
+from dataclasses import dataclass
+
+from omkg.model.errors import OmkgError
+
+LEAST_MEGABYTES = 16
+
+
+@dataclass(frozen=True)
+class Budget:
+    # For each classification, and for each search for a minimum repair.
+    seconds: float = 300
+    # HermiT's heap.
+    megabytes: int = 4096
+
+    def __post_init__(self) -> None:
+        if not self.seconds > 0:
+            raise OmkgError(f"the reasoner's time limit must be above 0 seconds, not {self.seconds}")
+        if self.megabytes < LEAST_MEGABYTES:
+            raise OmkgError(
+                f"the reasoner needs at least {LEAST_MEGABYTES} MB of memory, not {self.megabytes}"
+            )

@@ -1,0 +1,74 @@
+"""Counting what alignments entail: within each ontology, and between the two."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from itertools import chain
+
+from omkg.model.alignment import Cell
+from omkg.reasoning.hierarchy import Hierarchy
+from omkg.reasoning.merger import BOTH, Merger
+from omkg.reasoning.nodes import DATA, FORTH
+from omkg.reasoning.worker import UndecidedError
+
+
+class Conservativity:
+    """Each ontology's own subsumptions, counted once for all alignments of a test case."""
+
+    def __init__(self, merger: Merger) -> None:
+        self.merger = merger
+
+    @cached_property
+    def _own(self) -> list[list[int]] | str:
+        try:
+            return [self.merger.alone(side).count_above(self.merger.theories[side].classes) for side in BOTH]
+        except UndecidedError as error:
+            return str(error)
+
+    def violations(self, merged: Hierarchy) -> int:
+        """New subsumptions between satisfiable classes of one ontology.
+
+        The merge keeps every old subsumption, and all that is above a satisfiable class is
+        satisfiable, so two counts for each class are enough.
+        """
+        if isinstance(self._own, str):
+            raise UndecidedError(self._own)
+        return sum(
+            after - before
+            for theory, own in zip(self.merger.theories, self._own, strict=True)
+            for name, before, after in zip(
+                theory.classes, own, merged.count_above(theory.classes), strict=True
+            )
+            if not merged.is_empty(name)
+        )
+
+
+def count_entailed(merger: Merger, merged: Hierarchy, stated: Collection[Cell], asked: Iterable[Cell]) -> int:
+    """How many asked cells follow from the stated ones. One that gives no axiom must itself be stated."""
+    cells = list(asked)
+    if not merged.consistent:
+        return len(cells)
+    questions = [merger.inclusions(cell) for cell in cells if cell not in stated]
+    proved = merged.entailed(chain.from_iterable(questions))
+    return (
+        len(cells) - len(questions) + sum(bool(axioms) and proved.issuperset(axioms) for axioms in questions)
+    )
+
+
+def count_closures(
+    merger: Merger, found: Hierarchy, expected: Hierarchy, given: Hierarchy
+) -> tuple[int, int, int]:
+    """New subsumptions across the ontologies: in both closures, in the first, and in the second."""
+    both = first = second = 0
+    for sign in ("", FORTH, DATA):
+        source, target = (
+            [role for role in theory.roles if role[0] == sign] if sign else theory.classes
+            for theory in merger.theories
+        )
+        for rows, columns in ((source, target), (target, source)):
+            for blocks in zip(*(each.above(rows, columns) for each in (found, expected, given)), strict=True):
+                # Both closures hold all that is given.
+                old = sum(map(int.bit_count, blocks[2]))
+                both += sum(map(int.bit_count, map(int.__and__, blocks[0], blocks[1]))) - old
+                first += sum(map(int.bit_count, blocks[0])) - old
+                second += sum(map(int.bit_count, blocks[1])) - old
+    return both, first, second

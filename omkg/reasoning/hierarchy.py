@@ -1,0 +1,129 @@
+"""Which entities are below which, answered in bulk with bit sets."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+from urllib.parse import unquote
+
+from omkg.model.namespaces import OWL
+from omkg.reasoning.nodes import BACK, DATA, FORTH, NOTHING, THING, Edge
+
+# Superclasses are counted this many at a time, so memory grows with the classes and not their square.
+BLOCK = 8192
+
+_TOPS = (THING, FORTH + OWL + "topObjectProperty")
+_BOTTOMS = {NOTHING, FORTH + OWL + "bottomObjectProperty", DATA + OWL + "bottomDataProperty"}
+_AXIOM = re.compile(r"^(Sub|Equivalent)(Class|Object|Data)\w*\((.*)\)$", re.MULTILINE)
+_ENTITY = re.compile(r"(ObjectInverseOf\( ?)?<([^>]*)>")
+
+
+class Hierarchy:
+    """The closure of some edges. An empty node is below everything; without a model, all are empty."""
+
+    def __init__(
+        self, up: Mapping[str, Sequence[str]], empty: Collection[str], consistent: bool = True
+    ) -> None:
+        self.up, self.empty, self.consistent = up, empty, consistent
+
+    @classmethod
+    def parse(cls, text: str | None) -> "Hierarchy":
+        """From what HermiT prints."""
+        up: dict[str, list[str]] = defaultdict(list)
+        empty = set(_BOTTOMS)
+        for form, kind, body in _AXIOM.findall((text or "").replace("\r", "")):
+            sign = {"Class": "", "Object": FORTH, "Data": DATA}[kind]
+            nodes = [(BACK if turned else sign) + unquote(iri) for turned, iri in _ENTITY.findall(body)]
+            if form == "Equivalent" and not _BOTTOMS.isdisjoint(nodes):
+                empty.update(nodes)
+                continue
+            for sub, sup in pairwise(nodes if form == "Sub" else [*nodes, nodes[0]]):
+                up[sub].append(sup)
+        return cls({node: sorted(up[node]) for node in sorted(up)}, empty, text is not None)
+
+    def is_empty(self, node: str) -> bool:
+        return not self.consistent or node in self.empty
+
+    def above(self, rows: Sequence[str], columns: Sequence[str]) -> Iterator[list[int]]:
+        """For each block of columns, and each row, a bit for each column that the row is below."""
+        group, parents = self._condensed
+        for start in range(0, len(columns), BLOCK):
+            block = columns[start : start + BLOCK]
+            bits = [0] * len(parents)
+            loose = {}
+            for place, node in enumerate(block):
+                if node in group:
+                    bits[group[node]] |= 1 << place
+                else:
+                    loose[node] = 1 << place
+            for child, its_parents in enumerate(parents):
+                mask = bits[child]
+                for parent in its_parents:
+                    if inherited := bits[parent]:
+                        mask = mask | inherited if mask else inherited
+                bits[child] = mask
+            masks = [bits[group[row]] if row in group else loose.get(row, 0) for row in (*rows, *_TOPS)]
+            tops = masks.pop() | masks.pop()
+            everything = (1 << len(block)) - 1
+            yield [
+                everything if self.is_empty(row) else mask | tops if tops else mask
+                for row, mask in zip(rows, masks, strict=True)
+            ]
+
+    def count_above(self, nodes: Sequence[str]) -> list[int]:
+        """How many of the nodes each of them is below, itself included."""
+        counts = [0] * len(nodes)
+        for masks in self.above(nodes, nodes):
+            counts = [count + mask.bit_count() for count, mask in zip(counts, masks, strict=True)]
+        return counts
+
+    def entailed(self, questions: Iterable[Edge]) -> set[Edge]:
+        edges = list(questions)
+        places = {node: place for place, node in enumerate(dict.fromkeys(sup for _, sup in edges))}
+        return {
+            edge
+            for block, masks in enumerate(self.above([sub for sub, _ in edges], list(places)))
+            for edge, mask in zip(edges, masks, strict=True)
+            if places[edge[1]] // BLOCK == block and mask >> places[edge[1]] % BLOCK & 1
+        }
+
+    @cached_property
+    def _condensed(self) -> tuple[dict[str, int], list[tuple[int, ...]]]:
+        """Equivalent nodes as one numbered group, and each group's parents, which have lower numbers."""
+        group: dict[str, int] = {}
+        parents: list[tuple[int, ...]] = []
+        for number, members in enumerate(_components(self.up)):
+            group.update(dict.fromkeys(members, number))
+            parents.append(
+                tuple({group[sup] for node in members for sup in self.up.get(node, ())} - {number})
+            )
+        return group, parents
+
+
+def _components(up: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:
+    """Strongly connected components, each after all that it reaches (Gabow's path-based method)."""
+    finished = -1
+    place: dict[str, int] = {}
+    stack: list[str] = []
+    starts: list[int] = []
+    path: list[tuple[int, Iterator[str]]] = [(finished, iter(up))]
+    while path:
+        at, rest = path[-1]
+        for node in rest:
+            seen = place.get(node)
+            if seen is None:
+                place[node] = len(stack)
+                starts.append(len(stack))
+                path.append((len(stack), iter(up.get(node, ()))))
+                stack.append(node)
+                break
+            while seen != finished and starts[-1] > seen:
+                starts.pop()
+        else:
+            path.pop()
+            if starts and starts[-1] == at:
+                members = stack[starts.pop() :]
+                del stack[at:]
+                place.update(dict.fromkeys(members, finished))
+                yield members

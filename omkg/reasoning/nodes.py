@@ -1,0 +1,33 @@
+"""Names for the nodes of the subsumption graph.
+
+A class is its IRI. Every other node starts with a sign that no IRI starts with, so an IRI that is
+both a class and a property gives two nodes.
+"""
+
+from omkg.model.namespaces import OWL
+
+THING, NOTHING = OWL + "Thing", OWL + "Nothing"
+
+# The pairs of an object property, of its inverse, and of a data property.
+FORTH, BACK, DATA = "→", "←", "⇒"
+# Whatever has a value for a property, and one individual.
+SOME, ONE = "∃", "{"
+
+# The first node is below the second.
+Edge = tuple[str, str]
+
+
+def inverse(role: str) -> str:
+    return (BACK if role[0] == FORTH else FORTH) + role[1:]
+
+
+def is_role(node: str) -> bool:
+    return node[0] in (FORTH, BACK, DATA)
+
+
+def inclusion(sub: str, sup: str) -> list[Edge]:
+    """The edges that say that one class or property is below another."""
+    if not is_role(sub):
+        return [(sub, sup)]
+    roles = [(sub, sup)] if sub[0] == DATA else [(sub, sup), (inverse(sub), inverse(sup))]
+    return roles + [(SOME + below, SOME + above) for below, above in roles]

@@ -1,0 +1,152 @@
+"""The logical triples of an ontology, and what kind of entity each IRI names."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import quote
+
+import pyoxigraph
+
+from omkg.model.namespaces import OWL, RDF, RDFS, XSD
+from omkg.model.ontology import Ontology
+from omkg.reasoning.nodes import DATA, FORTH
+
+# An IRI stands as it is, a blank node starts with "_:", and a literal is in N-Triples form.
+Triple = tuple[str, str, str]
+
+TYPE, FIRST, REST = RDF + "type", RDF + "first", RDF + "rest"
+SWRL = "http://www.w3.org/2003/11/swrl#"
+
+
+def owl(names: str) -> frozenset[str]:
+    return frozenset(OWL + name for name in names.split())
+
+
+_ANNOTATIONS = {RDFS + name for name in ("label", "comment", "seeAlso", "isDefinedBy")} | owl(
+    "annotatedSource annotatedProperty annotatedTarget backwardCompatibleWith deprecated imports "
+    "incompatibleWith priorVersion versionInfo versionIRI"
+)
+_REMARKS = owl(
+    "Annotation AnnotationProperty Axiom DeprecatedClass DeprecatedProperty Ontology OntologyProperty"
+)
+_OBJECT_TYPES = owl(
+    "ObjectProperty TransitiveProperty SymmetricProperty AsymmetricProperty "
+    "ReflexiveProperty IrreflexiveProperty"
+)
+_PROPERTY_TYPES = owl("FunctionalProperty InverseFunctionalProperty") | {RDF + "Property"}
+_ABOUT_PROPERTIES = owl("equivalentProperty inverseOf propertyDisjointWith") | {RDFS + "subPropertyOf"}
+_FILLERS = owl("someValuesFrom allValuesFrom onClass onDataRange hasValue")
+_LITERALS = {RDFS + "Literal", RDF + "PlainLiteral", RDF + "XMLLiteral", RDF + "langString"} | owl(
+    "real rational"
+)
+
+
+def is_blank(term: str) -> bool:
+    return term.startswith("_:")
+
+
+def is_named(term: str) -> bool:
+    return not term.startswith(("_:", '"'))
+
+
+def is_built_in(iri: str) -> bool:
+    return iri.startswith((OWL, RDF, RDFS, XSD, SWRL))
+
+
+def escaped(iri: str) -> str:
+    """The IRI in plain ASCII: real ones hold spaces and worse, which HermiT's parser refuses."""
+    return quote(iri, safe=":/#")
+
+
+class Triples:
+    """An ontology without its annotations. `roles` gives the node of each property."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        stated = list(_parse(ontology.ntriples))
+        # What is said of each blank node, and the constructors that OWL 1 puts on named classes.
+        self.parts: dict[str, dict[str, str]] = defaultdict(dict)
+        types: dict[str, set[str]] = defaultdict(set)
+        for subject, predicate, value in stated:
+            if predicate == TYPE:
+                types[value].add(subject)
+            elif is_blank(subject) or predicate in (FIRST, REST):
+                self.parts[subject][predicate] = value
+        self.datatypes = types[RDFS + "Datatype"] | types[OWL + "DataRange"] | _LITERALS
+        remarks = set().union(*(types[kind] for kind in _REMARKS - owl("DeprecatedClass DeprecatedProperty")))
+        self.roles = self._roles(stated, types, remarks)
+        remarks -= self.roles.keys() | types[OWL + "Class"]
+        self.stated = [
+            (subject, predicate, value)
+            for subject, predicate, value in stated
+            if (predicate in self.roles or is_built_in(predicate))
+            and subject not in remarks
+            and not (predicate == TYPE and value in _REMARKS)
+            and not (predicate in _ABOUT_PROPERTIES and is_named(value) and value not in self.roles)
+        ]
+
+    def is_data(self, term: str) -> bool:
+        return term in self.datatypes or term.startswith((XSD, '"'))
+
+    def members(self, head: str) -> list[str]:
+        """The items of an RDF list. A list that is cut short, or runs in a circle, ends there."""
+        items: dict[str, str] = {}
+        while head not in items and FIRST in (parts := self.parts.get(head, {})):
+            items[head] = parts[FIRST]
+            head = parts.get(REST, "")
+        return list(items.values())
+
+    def _roles(self, stated: list[Triple], types: dict[str, set[str]], remarks: set[str]) -> dict[str, str]:
+        """A property that is not declared as one kind or the other is known by its values."""
+        values: dict[str, list[str]] = {name: [] for kind in _PROPERTY_TYPES for name in types[kind]}
+        for subject, predicate, value in stated:
+            if predicate == OWL + "onProperty":
+                parts = self.parts.get(subject, {})
+                values.setdefault(value, []).extend(parts[key] for key in _FILLERS & parts.keys())
+            elif predicate in (RDFS + "range", RDFS + "domain"):
+                values.setdefault(subject, []).extend([value] if predicate == RDFS + "range" else [])
+            elif predicate in _ABOUT_PROPERTIES and remarks.isdisjoint((subject, value)):
+                values.setdefault(subject, [])
+                values.setdefault(value, [])
+        for _, predicate, value in stated:
+            if predicate in values:
+                values[predicate].append(value)
+        signs = {
+            name: DATA if any(map(self.is_data, found)) else FORTH
+            for name, found in values.items()
+            if name not in remarks and not is_built_in(name)
+        }
+        signs |= {name: FORTH for kind in _OBJECT_TYPES for name in types[kind]}
+        signs |= dict.fromkeys(types[OWL + "DatatypeProperty"], DATA)
+        signs |= {OWL + f"{end}ObjectProperty": FORTH for end in ("top", "bottom")}
+        signs |= {OWL + f"{end}DataProperty": DATA for end in ("top", "bottom")}
+        return {name: signs[name] + name for name in sorted(signs) if is_named(name)}
+
+    def text(self, classes: tuple[str, ...]) -> str:
+        """As N-Triples with every entity declared, so that HermiT's parser has nothing to guess."""
+        declared = [(name, TYPE, OWL + "Class") for name in classes] + [
+            (name, TYPE, OWL + ("DatatypeProperty" if role[0] == DATA else "ObjectProperty"))
+            for name, role in self.roles.items()
+            if not is_built_in(name)
+        ]
+        return "".join(
+            " ".join(f"<{escaped(term)}>" if is_named(term) else term for term in triple) + " .\n"
+            for triple in declared + self.stated
+        )
+
+
+def _parse(ntriples: bytes) -> Iterator[Triple]:
+    # Blank nodes are numbered as they come, so that equal files give equal results.
+    blanks: dict[object, str] = {}
+    iris: dict[str, str] = {}
+
+    def name(term: object) -> str:
+        if isinstance(term, pyoxigraph.NamedNode):
+            iri = term.value
+            return iris.setdefault(iri, iri)
+        if isinstance(term, pyoxigraph.Literal):
+            return str(term)
+        return blanks.setdefault(term, f"_:b{len(blanks)}")
+
+    for quad in pyoxigraph.parse(ntriples, pyoxigraph.RdfFormat.N_TRIPLES, lenient=True):
+        predicate = name(quad.predicate)
+        if predicate not in _ANNOTATIONS:
+            yield name(quad.subject), predicate, name(quad.object)
