@@ -3,8 +3,11 @@
 import io
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from typing import IO
 
 from omkg.model import limits
 from omkg.model.errors import FormatError
@@ -57,6 +60,28 @@ def decode(data: bytes, name: str) -> str:
 
 def read_text(document: Document) -> str:
     return decode(read_bytes(document), document.name)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A stream that becomes the file only once it is whole. A name ending in `.gz` gzips it."""
+    if path.exists() and not path.is_file():
+        with path.open("wb") as device:
+            yield device
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with (import_module("gzip").open if path.suffix == ".gz" else open)(unfinished, "wb") as stream:
+            yield stream
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(data)
 
 
 def checksum(path: Path) -> str:

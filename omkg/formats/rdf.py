@@ -26,6 +26,7 @@ _SIGNATURES = {
 }
 _EXTENSIONS = {"ttl": "turtle", "nt": "turtle", "n3": "turtle", "jsonld": "json-ld", "ofn": "functional"}
 _QUOTED = re.compile(rb'"(?:[^"\\]++|\\.)*+"|<[^\s<>]*+>', re.DOTALL)
+_FIRST_QUAD = re.compile(rb'\S+ <\S+> (?:"(?:[^"\\]|\\.)*+"\S*|\S+) <\S+> ?\.')
 _STANDARD = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 
 
@@ -56,6 +57,24 @@ def read_triples(data: bytes, name: str) -> Iterator["Quad"]:
         raise syntax_error(error, name) from None
 
 
+def read_quads(data: bytes, name: str, base: str) -> Iterator["Quad"]:
+    """Strictly, and with named graphs: this is data for the store."""
+    from pyoxigraph import RdfFormat, parse
+
+    syntax = syntax_of(data, name)
+    data = _rdf_xml(data, name) if syntax == "xml" else data.removeprefix(b"\xef\xbb\xbf")
+    is_quads = split_name(name)[1] == "nq" or _FIRST_QUAD.match(data)
+    formats = {"xml": RdfFormat.RDF_XML, "json-ld": RdfFormat.JSON_LD}
+    if syntax != "xml":
+        check_nesting(data, name)
+    try:
+        yield from parse(
+            data, formats.get(syntax or "", RdfFormat.N_QUADS if is_quads else RdfFormat.TRIG), base_iri=base
+        )
+    except (SyntaxError, OSError, ValueError) as error:
+        raise syntax_error(error, name) from None
+
+
 def syntax_error(error: Exception, name: str) -> FormatError:
     cause = re.sub(r"^Parser error (at|between) .*?: ", "", getattr(error, "msg", None) or str(error))
     line = getattr(error, "lineno", None)
@@ -79,10 +98,7 @@ def _rdf_xml(data: bytes, name: str) -> bytes:
 
     root = markup.parse(data, name)
     text = etree.tostring(root, encoding="utf-8")
-    is_owl_xml = markup.local(root.tag) == "Ontology" and not any(
-        key.startswith("{" + RDF) for key in root.keys()
-    )  # noqa: SIM118
-    if is_owl_xml:
+    if markup.local(root.tag) == "Ontology" and not any(key.startswith("{" + RDF) for key in root.attrib):
         return _from_owl(text.decode(), "owx", name)
     if not root.tag.startswith("{") or markup.local(root.tag) == "html":
         raise FormatError(name, f"this XML is not RDF: it starts with <{markup.local(root.tag)}>")

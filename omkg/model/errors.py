@@ -38,6 +38,14 @@ class LimitError(OmkgError):
     """Work stopped at a limit of time, memory or size."""
 
 
+class AccessError(OmkgError):
+    """A request for something that is not allowed."""
+
+
+class BusyError(OmkgError):
+    """No capacity now; the same request may succeed later."""
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> NotFoundError:
     """The error for a mistyped name, with the nearest known ones."""
     from difflib import get_close_matches

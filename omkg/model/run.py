@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from omkg.model.alignment import Cell
+from omkg.model.alignment import Alignment, Cell
 from omkg.model.measure import Measure, Scores
 from omkg.model.ontology import ALL
 from omkg.model.track import Submission
@@ -29,3 +30,22 @@ class Run:
     verdicts: Mapping[str, Mapping[Cell, float]] = field(default_factory=dict, repr=False)
     notices: tuple[str, ...] = ()
     error: str = ""
+    # The cubes that were asked for, whether or not they applied.
+    cubes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class OntologyFacts:
+    iri: str
+    entities: int
+    imports: Mapping[str, Path]
+
+
+@dataclass(frozen=True)
+class CaseFacts:
+    """What scoring learnt about a test case that the graph records."""
+
+    reference: Alignment | None = None
+    ontologies: Mapping[str, OntologyFacts] = field(default_factory=dict)
+    # One label for each labelled entity that some cell names.
+    labels: Mapping[str, str] = field(default_factory=dict, repr=False)

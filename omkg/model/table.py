@@ -25,6 +25,10 @@ class Table(Sequence[Row]):
     measures: Mapping[str, Measure] = field(default_factory=dict, repr=False, compare=False)
     # Inputs that could not be read. They make the command's exit code non-zero.
     errors: tuple[str, ...] = ()
+    # The columns that say what a row is about.
+    keys: tuple[str, ...] = field(default=(), compare=False)
+    # The SPARQL that gave the rows, if any did.
+    query: str = field(default="", repr=False, compare=False)
 
     @classmethod
     def of(cls, rows: Iterable[Row], columns: Iterable[str] = (), **details: Any) -> "Table":

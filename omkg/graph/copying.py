@@ -1,0 +1,42 @@
+"""Copying named graphs from one database into a change, perhaps under other IRIs."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
+
+from omkg.graph.change import Change
+from omkg.graph.reader import Reader
+from omkg.graph.terms import Iri, known
+
+Rename = Callable[[str], str]
+
+# An ontology's entities are not ours to rename, even if they start with our base.
+_ENTITIES = (NamedNode(known("align:entity1")), NamedNode(known("align:entity2")))
+
+
+def moved(old: str, new: str) -> Rename:
+    return lambda iri: new + iri[len(old) :] if iri.startswith(old) else iri
+
+
+def copy_graphs(change: Change, source: Reader, graphs: Iterable[str], rename: Rename | None = None) -> None:
+    for graph in graphs:
+        change.put(Iri(rename(graph) if rename else graph), [], _statements(source, graph, rename))
+
+
+def _statements(source: Reader, graph: str, rename: Rename | None) -> Iterator[str]:
+    yield as_text(triples_of(source, graph, rename))
+
+
+def triples_of(source: Reader, graph: str, rename: Rename | None = None) -> Iterator[Triple]:
+    def renamed(term: Any) -> Any:
+        return NamedNode(rename(term.value)) if rename and isinstance(term, NamedNode) else term
+
+    for subject, predicate, value, _ in source.quads(graph):
+        yield Triple(
+            renamed(subject), renamed(predicate), value if predicate in _ENTITIES else renamed(value)
+        )
+
+
+def as_text(triples: Iterable[Triple]) -> str:
+    return (serialize(triples, format=RdfFormat.N_TRIPLES) or b"").decode()
