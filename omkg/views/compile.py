@@ -1,0 +1,228 @@
+"""A planned view as one standard SPARQL 1.1 query.
+
+From the inside out: each cube is aggregated within each repeated run; the cubes are merged and the repeats
+averaged; then come second-order values and the order. Every pattern names its graph, so the query does not
+depend on what a server takes as its default graph.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from omkg.formats.sheets import number
+from omkg.graph.sparql import with_prefixes
+from omkg.graph.terms import Iri, term
+from omkg.model.errors import OmkgError, unknown
+from omkg.model.measure import Measure
+from omkg.model.namespaces import compact
+from omkg.model.table import BOUND_SUFFIX
+from omkg.model.track import FAILURES, MISSING, UNREADABLE
+from omkg.views.aggregates import aggregated, may_be_undefined, square_root, variable
+from omkg.views.clauses import group, select
+from omkg.views.derived import derived_columns, with_derived
+from omkg.views.dimensions import DIMENSIONS, Dimension
+from omkg.views.holdings import Holdings
+from omkg.views.plan import Branch, Plan
+from omkg.views.view import Condition
+
+_TALLIES = {MISSING: (MISSING,), "failed": FAILURES, UNREADABLE: (UNREADABLE,)}
+_SIDES = ("lower", "upper")
+
+
+def compile_view(plan: Plan) -> str:
+    rows = select([f"?{name}" for name in _columns(plan)], _merged(plan))
+    if plan.view.derive:
+        rows = with_derived(plan, rows, _columns(plan))
+    filters = [_filter(f"?{condition.name}", condition, numeric=True) for condition in plan.thresholds]
+    query = select([f"?{name}" for name in columns(plan)], [*group(rows), *filters])
+    return with_prefixes("\n".join([*query, *_order(plan)]) + "\n")
+
+
+def columns(plan: Plan) -> list[str]:
+    return [*_columns(plan), *derived_columns(plan)]
+
+
+def _columns(plan: Plan) -> list[str]:
+    bounds = [measure.id + BOUND_SUFFIX for measure in plan.measures if plan.is_bounded(measure)]
+    return [
+        *(key.column for key in plan.keys),
+        *(measure.id for measure in plan.measures),
+        *bounds,
+        *_tallies(plan),
+    ]
+
+
+def _tallies(plan: Plan) -> list[str]:
+    """The counts of runs that gave no alignment, unless each row shows its status anyway."""
+    if DIMENSIONS["status"] in plan.keys:
+        return []
+    return [name for name, statuses in _TALLIES.items() if plan.statuses.intersection(statuses)]
+
+
+def _merged(plan: Plan) -> list[str]:
+    """One row per key, from branches that each bind some of its columns."""
+    keys = [f"?{key.column}" for key in plan.keys]
+    totals = [f"(SUM(COALESCE(?_tally_{name}, 0)) AS ?{name})" for name in _tallies(plan)]
+    finishing = []
+    for measure in plan.measures:
+        value = f"?_value_{measure.id}"
+        present = (
+            f"COALESCE({value}, -1) >= 0" if may_be_undefined(plan.view.aggregate) else f"BOUND({value})"
+        )
+        totals += [
+            f"(SUM(IF({present}, {value}, 0)) AS ?_total_{measure.id})",
+            f"(SUM(IF({present}, 1, 0)) AS ?_count_{measure.id})",
+        ]
+        finishing += _finishing(plan, measure)
+        if plan.is_bounded(measure):
+            totals += [f"(SUM(COALESCE(?_{s}_{measure.id}, 0)) AS ?_any_{s}_{measure.id})" for s in _SIDES]
+    parts = [_branch(plan, branch) for branch in plan.branches] + (
+        [_failed_runs(plan)] if plan.statuses else []
+    )
+    union = [line for index, part in enumerate(parts) for line in [*["UNION"][:index], *group(part)]]
+    return [*group(select([*keys, *totals], union or ["FILTER (false)"], keys)), *finishing]
+
+
+def _finishing(plan: Plan, measure: Measure) -> list[str]:
+    name, aggregate = measure.id, plan.view.aggregate
+    mean = f"IF(?_count_{name} = 1, ?_total_{name}, 1e0 * ?_total_{name} / ?_count_{name})"
+    result = f"?_variance_{name}" if aggregate == "sd" else f"?{name}"
+    lines = [f"BIND (IF(?_count_{name} = 0, ?_none, {mean}) AS {result})"]
+    if aggregate == "sd":
+        lines += [*square_root(result, f"?_root_{name}"), f"BIND (?_root_{name} AS ?{name})"]
+    if plan.is_bounded(measure):
+        lower, upper = (f"?_any_{side}_{name} > 0" for side in _SIDES)
+        # Only an aggregate that rises with each of its values keeps the side of their bounds.
+        mixed = f"{lower} {'||' if aggregate in ('variance', 'sd') else '&&'} {upper}"
+        bound = f'IF({mixed}, "inexact", IF({lower}, "lower", IF({upper}, "upper", "")))'
+        lines.append(f"BIND ({bound} AS ?{name}{BOUND_SUFFIX})")
+    return lines
+
+
+def _branch(plan: Plan, branch: Branch) -> list[str]:
+    perfect = any(
+        held.campaign.profile and held.campaign.profile.empty_is_perfect for held, _ in branch.cubes
+    )
+    values = [
+        f"({aggregated(measure, branch.properties, plan.view.aggregate, perfect)} AS ?_value_{measure.id})"
+        for measure in branch.measures
+    ]
+    read = [
+        f"?_o {_predicate(iri)} {variable(name)} ."
+        for name, iri in branch.properties.items()
+        if any(f"{variable(name)}{end}" in value for value in values for end in " ),")
+    ]
+    bounds = []
+    for measure in filter(plan.is_bounded, branch.measures):
+        for side in _SIDES if measure.id in branch.properties else ():
+            mark = f"?_{side}_on_{measure.id}"
+            found = (
+                f"?_o omkg:{side}BoundOn {mark} FILTER ({mark} = {_predicate(branch.properties[measure.id])})"
+            )
+            bounds.append(f"OPTIONAL {{ GRAPH ?_g {{ {found} }} }}")
+            values.append(f"(SUM(IF(BOUND({mark}), 1, 0)) AS ?_{side}_{measure.id})")
+    keys = list(dict.fromkeys([*plan.keys, *([DIMENSIONS["run"]] if plan.repeated else [])]))
+    anchors = [(cube.dataset, held) for held, cube in branch.cubes]
+    where = _observations(keys, plan.selections, "qb:dataSet", anchors, read)
+    grouped = [f"?{key.column}" for key in keys]
+    # Without keys, SPARQL makes one group even of no observations.
+    return [
+        *select([*grouped, *values], [*where, *bounds], grouped),
+        *([] if keys else ["HAVING (COUNT(*) > 0)"]),
+    ]
+
+
+def _failed_runs(plan: Plan) -> list[str]:
+    """Runs that gave no alignment, so that a row says so, and exists even with no observation."""
+    kind = DIMENSIONS["kind"]
+    selections = [(by, condition) for by, condition in plan.selections if by is not kind or kind in plan.keys]
+    anchors = [(held.campaign.iri, held) for held in plan.holdings if held.statuses]
+    where = [
+        f"VALUES ?_status {{ {' '.join(map(term, sorted(plan.statuses)))} }}",
+        *(["VALUES ?_entityKind { omkg:AllEntities }"] if kind in plan.keys else []),
+        *_observations(
+            plan.keys, selections, "omkg:campaign", anchors, [], first="?_run omkg:status ?_status ."
+        ),
+    ]
+    tallies = [
+        f"(SUM(IF(?_status IN ({', '.join(map(term, _TALLIES[name]))}), 1, 0)) AS ?_tally_{name})"
+        for name in _tallies(plan)
+    ]
+    keys = [f"?{key.column}" for key in plan.keys]
+    return select([*keys, *tallies], where, keys)
+
+
+def _observations(
+    keys: Sequence[Dimension],
+    selections: Sequence[tuple[Dimension, Condition]],
+    link: str,
+    anchors: Sequence[tuple[Iri, Holdings]],
+    read: Iterable[str],
+    first: str = "",
+) -> list[str]:
+    """Observations, or with `first` the runs that it finds, with their dimensions. Selective patterns lead."""
+    subject = "?_run" if first else "?_o"
+    seeds = [(by, c) for by, c in selections if by.selective and c.operator == "="]
+    used = list(dict.fromkeys([*(by for by, _ in seeds), *keys, *(by for by, _ in selections)]))
+    vias = dict.fromkeys(by.via for by in used if by.via and not (first and by.via in ("run", "entityKind")))
+    links = [f"{subject} omkg:{via} ?_{via} ." for via in vias]
+    listed = [by.column for by in used if not by.via]
+    rows = (" ".join(map(term, [iri, *(held.metadata[name] for name in listed)])) for iri, held in anchors)
+    cubes = [
+        f"VALUES ({' '.join(f'?{name}' for name in ['_anchor', *listed])}) {{",
+        *(f"  ({r})" for r in rows),
+        "}",
+    ]
+    leading = [
+        line
+        for by, c in seeds[:1]
+        for line in (f"VALUES ?{by.column} {{ {' '.join(map(term, c.values))} }}", *by.patterns)
+    ]
+    anchored = f"{subject} {link} ?_anchor ."
+    own = [first, *links[:1], anchored, *links[1:]] if seeds else [first, anchored, *links]
+    patterns = ["GRAPH ?_g {", *(f"  {line}" for line in [*own, *read] if line), "}"]
+    metadata = [line for line in dict.fromkeys(p for by in used for p in by.patterns) if line not in leading]
+    return [
+        *([*leading, *patterns, *cubes] if seeds else [*cubes, *patterns]),
+        # OPTIONAL and BIND close the block of joins, so they go last.
+        *sorted(metadata, key=lambda line: not line.startswith("GRAPH")),
+        *(_filter(f"?{by.column}", condition, by.numeric) for by, condition in selections),
+    ]
+
+
+def _predicate(iri: str) -> str:
+    return compact(iri) if compact(iri).replace(":", "").isidentifier() else term(Iri(iri))
+
+
+def _filter(variable: str, condition: Condition, numeric: bool) -> str:
+    values = [number(text) if numeric else text for text in condition.values]
+    if None in values or (condition.operator not in ("=", "!=") and len(values) > 1):
+        raise OmkgError(
+            f"{condition.name} {condition.operator} takes one number, not {','.join(condition.values)}"
+        )
+    either = " && " if condition.operator == "!=" else " || "
+    left = variable if numeric else f"STR({variable})"
+    tests = either.join(f"{left} {condition.operator} {term(value)}" for value in values)
+    return f"FILTER (isNumeric({variable}) && ({tests}))" if numeric else f"FILTER ({tests})"
+
+
+def _order(plan: Plan) -> Iterator[str]:
+    keys = [key.column for key in plan.keys]
+    terms = []
+    for name in plan.view.order or _leaderboard_order(plan):
+        column = name.removeprefix("-")
+        if column not in columns(plan):
+            raise unknown("column", column, columns(plan))
+        # A row with no value goes last either way.
+        terms += [f"IF(BOUND(?{column}), 0, 1)", f"DESC(?{column})" if name != column else f"?{column}"]
+    if terms and not plan.view.order and UNREADABLE in _tallies(plan):
+        terms.insert(0, f"IF(?{UNREADABLE} > 0, 1, 0)")
+    if terms or keys:
+        yield f"ORDER BY {' '.join([*terms, *(f'?{key}' for key in keys)])}"
+
+
+def _leaderboard_order(plan: Plan) -> list[str]:
+    """Best first when the rows are systems; otherwise by the keys."""
+    judged = [measure for measure in plan.measures if measure.direction != "neutral"]
+    if not judged or plan.view.by not in (("system",), ("tool",)):
+        return []
+    best = next((measure for measure in judged if measure.id == "f1"), judged[0])
+    return [f"-{best.id}" if best.direction == "benefit" else best.id]

@@ -1,0 +1,69 @@
+"""Answering a view, and laying its rows out as a pivot table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from omkg.graph.sparql import Source
+from omkg.model.errors import unknown
+from omkg.model.measure import Measure
+from omkg.model.table import BOUND_SUFFIX, Table
+from omkg.views.compile import columns, compile_view
+from omkg.views.dimensions import dimension
+from omkg.views.plan import plan_view
+from omkg.views.view import View
+
+
+def view_query(source: Source, view: View) -> str:
+    return compile_view(plan_view(source, view))
+
+
+def answer(source: Source, view: View) -> Table:
+    """The query's rows. A key that a row lacks, and a value that is no bound, are None."""
+    plan = plan_view(source, view)
+    query = compile_view(plan)
+    measures = {measure.id: measure for measure in plan.measures}
+    whole = view.aggregate in ("micro", "sum", "min", "max")
+    rows = tuple(
+        {name: _tidy(row.get(name), measures.get(name) if whole else None) for name in columns(plan)}
+        for row in source.select(query)
+    )
+    # No spread is the best one, so none is marked.
+    judged = {} if view.aggregate in ("variance", "sd") else measures
+    return Table(tuple(columns(plan)), rows, judged, keys=tuple(key.column for key in plan.keys), query=query)
+
+
+def _tidy(value: Any, measure: Measure | None) -> Any:
+    if measure and measure.integer and value is not None and value % 1 == 0:
+        return int(value)
+    return None if value == "" else value
+
+
+def pivot(table: Table, across: Sequence[str]) -> Table:
+    """Spread some keys over the columns. With several keys or measures, a column's name joins them."""
+    spread = [dimension(name).column for name in across]
+    if absent := [name for name in spread if name not in table.keys]:
+        raise unknown("key", absent[0], table.keys)
+    keys = [name for name in table.keys if name not in (*spread, "status")]
+    values = [name for name in table.columns if name not in table.keys and not name.endswith(BOUND_SUFFIX)]
+    rows: dict[tuple[Any, ...], dict[str, Any]] = {}
+    headings: dict[str, Measure | None] = {}
+    for row in sorted(
+        table, key=lambda row: [(isinstance(row[name], str), row[name] or 0) for name in spread]
+    ):
+        target = rows.setdefault(tuple(row[name] for name in keys), {name: row[name] for name in keys})
+        for name in values:
+            heading = " ".join(
+                ["-" if row[key] is None else str(row[key]) for key in spread] + [name] * (len(values) > 1)
+            )
+            heading += " " * (heading in keys)
+            headings[heading] = table.measures.get(name)
+            target[heading] = row[name]
+            if row.get(name + BOUND_SUFFIX):
+                target[heading + BOUND_SUFFIX] = row[name + BOUND_SUFFIX]
+        if row.get("status") not in (None, "ok") and "status" not in spread:
+            target["status"] = ", ".join(
+                filter(None, (target.get("status"), f"{row[spread[0]]} {row['status']}"))
+            )
+    ordered = [rows[key] for key in dict.fromkeys(tuple(row[name] for name in keys) for row in table)]
+    measures = {heading: measure for heading, measure in headings.items() if measure}
+    return Table.of(ordered, [*keys, *headings], measures=measures, keys=tuple(keys), query=table.query)

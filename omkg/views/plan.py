@@ -1,0 +1,160 @@
+"""A view checked against what its campaigns hold, so that nothing is mixed by accident."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from omkg.graph.sparql import Source
+from omkg.graph.systems import tool_names
+from omkg.measures.catalogue import MEASURES, lookup
+from omkg.model.errors import OmkgError, unknown
+from omkg.model.measure import Measure, Ratio
+from omkg.model.ontology import ALL, KINDS
+from omkg.views.dimensions import DIMENSIONS, Dimension, dimension, find_dimension
+from omkg.views.holdings import Cube, Holdings, read_holdings
+from omkg.views.view import Condition, View
+
+
+@dataclass(frozen=True)
+class Branch:
+    """Data sets of one shape, which one graph pattern reads."""
+
+    measures: tuple[Measure, ...]
+    cubes: tuple[tuple[Holdings, Cube], ...]
+
+    @property
+    def properties(self) -> Mapping[str, str]:
+        return self.cubes[0][1].properties
+
+
+@dataclass(frozen=True)
+class Plan:
+    view: View
+    holdings: tuple[Holdings, ...]
+    keys: tuple[Dimension, ...]
+    measures: tuple[Measure, ...]
+    selections: tuple[tuple[Dimension, Condition], ...]
+    # Conditions on the aggregated measures.
+    thresholds: tuple[Condition, ...]
+    branches: tuple[Branch, ...]
+
+    @property
+    def statuses(self) -> frozenset[str]:
+        return frozenset[str]().union(*(held.statuses for held in self.holdings))
+
+    @property
+    def repeated(self) -> bool:
+        return any(held.repeated for held in self.holdings)
+
+    def is_bounded(self, measure: Measure) -> bool:
+        return any(
+            cube.properties.get(measure.id) in held.bounded for held in self.holdings for cube in held.cubes
+        )
+
+
+def plan_view(source: Source, view: View) -> Plan:
+    if not view.campaigns:
+        raise OmkgError("name at least one campaign")
+    holdings = tuple(read_holdings(source, name) for name in view.campaigns)
+    stored = {key: measure for held in holdings for key, measure in held.measures.items()}
+    selections = tuple(_selections(source, view.where))
+    thresholds = tuple(
+        replace(condition, name=_measure(condition.name, stored).id)
+        for condition in view.where
+        if not find_dimension(condition.name)
+    )
+    named = view.measures or [name for held in holdings for name in held.campaign.measures] or list(stored)
+    measures = _measures([*named, *(condition.name for condition in thresholds)], stored)
+    keys = _keys(view, holdings, selections)
+    if clash := {key.column for key in keys} & {measure.id for measure in measures}:
+        raise OmkgError(f"{min(clash)} is both a dimension and a measure here; leave one out")
+    kinds = [condition for by, condition in selections if by.column == "kind"]
+    by_kind = {False, True} if DIMENSIONS["kind"] in keys else {any(c.values != (ALL,) for c in kinds)}
+    branches = _branches(holdings, measures, by_kind)
+    _check_held(view, measures, _branches(holdings, measures, {False}), stored)
+    return Plan(view, holdings, keys, measures, selections, thresholds, branches)
+
+
+def _selections(source: Source, where: Sequence[Condition]) -> Iterator[tuple[Dimension, Condition]]:
+    for condition in where:
+        by = find_dimension(condition.name)
+        if by is DIMENSIONS["tool"]:
+            spellings = tool_names(source)
+            condition = replace(
+                condition, values=tuple(spellings.get(v.casefold(), v) for v in condition.values)
+            )
+        if by is DIMENSIONS["kind"] and (strange := set(condition.values) - {ALL, *KINDS}):
+            raise unknown("kind", min(strange), (ALL, *KINDS))
+        if by:
+            yield by, condition
+
+
+def _measure(name: str, stored: Mapping[str, Measure]) -> Measure:
+    measure = stored.get(name) or lookup(name)
+    if measure is None:
+        raise unknown("measure", name, {*stored, *MEASURES})
+    return measure
+
+
+def _measures(named: Sequence[str], stored: Mapping[str, Measure]) -> tuple[Measure, ...]:
+    measures: dict[str, Measure] = {}
+    for name in named:
+        measure = _measure(name, stored)
+        measures |= {measure.id: measure} | {
+            other: stored[other] for other in measure.shown_with if other in stored
+        }
+    return tuple(measures.values())
+
+
+def _keys(
+    view: View, holdings: Sequence[Holdings], selections: Sequence[tuple[Dimension, Condition]]
+) -> tuple[Dimension, ...]:
+    """The dimensions asked for, and any without which a row would mix what must stay apart."""
+    keys = [dimension(name) for name in view.by]
+    if any(by.column == "kind" and (c.operator != "=" or len(c.values) > 1) for by, c in selections):
+        keys.append(DIMENSIONS["kind"])
+    if len(holdings) > 1 and not view.pool:
+        keys.append(DIMENSIONS["campaign"])
+    if len({held.metadata["origin"] for held in holdings}) > 1 and not view.pool:
+        keys.append(DIMENSIONS["origin"])
+    if view.pool and len({held.campaign.profile or held.campaign.iri for held in holdings}) > 1:
+        raise OmkgError("only campaigns that were scored under the same profile can be pooled")
+    if {"system", "test"} <= {key.column for key in keys} and any(held.statuses for held in holdings):
+        keys.append(DIMENSIONS["status"])
+    return tuple(dict.fromkeys(keys))
+
+
+def _branches(
+    holdings: Sequence[Holdings], measures: Sequence[Measure], by_kind: set[bool]
+) -> tuple[Branch, ...]:
+    shapes: dict[object, Branch] = {}
+    for held in holdings:
+        for split in sorted(by_kind):
+            cubes = [cube for cube in held.cubes if cube.by_kind == split]
+            homes = [(measure, _home(measure, cubes)) for measure in measures]
+            for cube in cubes:
+                if own := tuple(measure for measure, home in homes if home is cube):
+                    shape = (tuple(cube.properties), tuple(measure.id for measure in own))
+                    earlier = shapes[shape].cubes if shape in shapes else ()
+                    shapes[shape] = Branch(own, (*earlier, (held, cube)))
+    return tuple(shapes.values())
+
+
+def _home(measure: Measure, cubes: Sequence[Cube]) -> Cube | None:
+    """The cube to read a measure from. A ratio needs only its parts, so F2 can be had from the counts."""
+    parts = set(measure.aggregate.parts) if isinstance(measure.aggregate, Ratio) else None
+    able = [
+        cube for cube in cubes if measure.id in cube.properties or (parts and parts <= cube.properties.keys())
+    ]
+    return max(able, key=lambda cube: len(cube.properties), default=None)
+
+
+def _check_held(
+    view: View, measures: Sequence[Measure], branches: Sequence[Branch], stored: Mapping[str, Measure]
+) -> None:
+    held = {measure.id for branch in branches for measure in branch.measures}
+    absent = [measure.id for measure in measures if measure.id not in held]
+    if view.measures and absent:
+        raise OmkgError(
+            f"{' and '.join(view.campaigns)} has no values of {', '.join(absent)}. It has {', '.join(stored)}; "
+            "`omkg measure` and `omkg import table` add others."
+        )
