@@ -1,1 +1,77 @@
-"""Evaluate ontology matching systems into a validated knowledge graph."""
+"""Evaluate ontology matching systems into a validated knowledge graph.
+
+Each name is imported on first use, so that `import omkg` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from omkg.model.version import VERSION as __version__  # noqa: F401
+
+if TYPE_CHECKING:
+    from omkg.graph.store import Store as Store
+    from omkg.model.alignment import Alignment as Alignment
+    from omkg.model.alignment import Correspondence as Correspondence
+    from omkg.model.errors import FormatError as FormatError
+    from omkg.model.errors import OmkgError as OmkgError
+    from omkg.model.notices import Notice as Notice
+    from omkg.model.profile import Profile as Profile
+    from omkg.model.table import Table as Table
+    from omkg.views.tables import render as render
+    from omkg.workflows.convert import convert as convert
+    from omkg.workflows.curate import alias as alias
+    from omkg.workflows.curate import init as init
+    from omkg.workflows.curate import remove as remove
+    from omkg.workflows.curate import set_access as set_access
+    from omkg.workflows.demo import demo as demo
+    from omkg.workflows.evaluate import evaluate as evaluate
+    from omkg.workflows.exchange import export as export
+    from omkg.workflows.exchange import import_rdf as import_rdf
+    from omkg.workflows.exchange import validate as validate
+    from omkg.workflows.explain import explain as explain
+    from omkg.workflows.explain import explain_run as explain_run
+    from omkg.workflows.listing import listing as listing
+    from omkg.workflows.measure import measure as measure
+    from omkg.workflows.query import query as query
+    from omkg.workflows.score import score as score
+    from omkg.workflows.view import view as view
+
+_MODULES = {
+    "query": "workflows.query",
+    "listing": "workflows.listing",
+    "init": "workflows.curate",
+    "remove": "workflows.curate",
+    "set_access": "workflows.curate",
+    "alias": "workflows.curate",
+    "export": "workflows.exchange",
+    "import_rdf": "workflows.exchange",
+    "validate": "workflows.exchange",
+    "Alignment": "model.alignment",
+    "Correspondence": "model.alignment",
+    "FormatError": "model.errors",
+    "Notice": "model.notices",
+    "OmkgError": "model.errors",
+    "Profile": "model.profile",
+    "Store": "graph.store",
+    "Table": "model.table",
+    "convert": "workflows.convert",
+    "demo": "workflows.demo",
+    "evaluate": "workflows.evaluate",
+    "explain": "workflows.explain",
+    "explain_run": "workflows.explain",
+    "measure": "workflows.measure",
+    "render": "views.tables",
+    "score": "workflows.score",
+    "view": "workflows.view",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'omkg' has no attribute {name!r}")
+    return getattr(import_module(f"omkg.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,1 +1,73 @@
-"""The command line."""
+"""The command line. A command's module is imported only when it runs, which keeps start-up short."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from omkg.cli.console import reporting
+from omkg.model.version import VERSION
+
+# Each command's module and function in this package, and its line in the help.
+COMMANDS = {
+    "demo": ("demo:demo", "Fill a store from built-in data and show results."),
+    "score": ("score:score", "Score alignments against a reference."),
+    "explain": ("explain:explain", "Show the cells behind a score."),
+    "convert": ("convert:convert", "Write an alignment in another format."),
+    "evaluate": ("evaluate:evaluate", "Score a folder of results on a track, and store them."),
+    "measure": ("evaluate:measure", "Add measures to a stored campaign."),
+    "view": ("view:view", "Group, filter and aggregate stored results."),
+    "query": ("query:query", "Run a SPARQL query."),
+    "list": ("store:list_", "List campaigns, systems, measures, queries and more."),
+    "import rdf": ("exchange:import_rdf", "Add RDF, or restore an export."),
+    "export": ("exchange:export", "Write the graph, or the whole store, to a file."),
+    "validate": ("exchange:validate", "Check the store or a file against the SHACL shapes."),
+    "alias": ("store:alias", "Say that several names mean one tool."),
+    "access": ("store:access", "Make something private, or release it."),
+    "remove": ("store:remove", "Remove something, and all that depends on it."),
+    "init": ("store:init", "Make a store, or set its base IRI, title and licence."),
+}
+GROUPS = {"import": "Add published results, surveys, tools or RDF to the store."}
+
+
+class _Commands(click.Group):
+    """The commands whose names start with this group's."""
+
+    prefix = ""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        below = (name.removeprefix(self.prefix) for name in COMMANDS if name.startswith(self.prefix))
+        return list(dict.fromkeys(name.split()[0] for name in below))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = self.prefix + cmd_name
+        if name in GROUPS:
+            group = _Commands(name, help=GROUPS[name])
+            group.prefix = f"{name} "
+            return group
+        if name not in COMMANDS:
+            return None
+        module, _, function = COMMANDS[name][0].partition(":")
+        return getattr(import_module(f"omkg.cli.{module}"), function)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        lines = GROUPS | {name: line for name, (_, line) in COMMANDS.items()}
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, lines[self.prefix + name]) for name in self.list_commands(ctx)])
+
+
+class _Main(_Commands):
+    def invoke(self, ctx: click.Context) -> Any:
+        with reporting():
+            return super().invoke(ctx)
+
+
+@click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option(
+    "--store", metavar="DIR", envvar="OMKG_STORE", help="The store's folder.  [default: ./omkg-store]"
+)
+@click.version_option(VERSION, prog_name="omkg")
+@click.pass_context
+def main(ctx: click.Context, store: str | None) -> None:
+    """Evaluate ontology matching systems into a validated knowledge graph."""
+    ctx.obj = store

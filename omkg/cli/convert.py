@@ -1,0 +1,21 @@
+"""omkg convert"""
+
+from typing import Any
+
+import click
+
+from omkg.cli import options
+from omkg.formats.alignments import WRITERS
+from omkg.workflows import convert as workflow
+
+
+@click.command()
+@click.argument("alignment")
+@click.argument("output", required=False)
+@click.option("--to", type=click.Choice(list(WRITERS)), help="[default: by OUTPUT's suffix]")
+@options.ontologies
+def convert(alignment: str, output: str | None, **given: Any) -> None:
+    """Write an alignment as Alignment XML (.rdf), SSSOM (.sssom.tsv), TSV (.tsv) or OWL axioms (.ttl)."""
+    text = workflow.convert(alignment, output, **given)
+    if output is None:
+        options.emit(text.encode())

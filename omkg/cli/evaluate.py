@@ -1,0 +1,44 @@
+"""omkg evaluate, omkg measure"""
+
+from typing import Any
+
+import click
+
+from omkg.cli import options
+from omkg.model.table import Table
+from omkg.workflows.evaluate import evaluate as evaluate_campaign
+
+
+@click.command()
+@click.argument("track")
+@click.argument("results")
+@click.option("--campaign", metavar="NAME", help="The campaign to store the results in.")
+@options.rules
+@options.measures
+@options.by
+@options.aggregate
+@click.option("--year", type=int, help="[default: a year in the campaign's name]")
+@click.option("--description", metavar="TEXT")
+@click.option("--blind", is_flag=True, help="Keep the references, and all cells, private.")
+@click.option("--private", is_flag=True, help="Keep the whole campaign private.")
+@click.option("--no-store", is_flag=True, help="Only print the table.")
+@options.prints_table
+@options.with_store
+def evaluate(no_store: bool, **given: Any) -> Table:
+    """Score the alignments in RESULTS on TRACK, each a folder or a zip archive, and store them."""
+    if not no_store and given["campaign"] is None:
+        raise click.UsageError("give --campaign NAME, or --no-store")
+    return evaluate_campaign(save=not no_store, **given)
+
+
+@click.command()
+@click.argument("campaign")
+@options.listed("--measures", "-m", required=True, help="`omkg list measures` names them.")
+@options.by
+@options.prints_table
+@options.with_store
+def measure(**given: Any) -> Table:
+    """Add measures to a stored campaign's runs."""
+    from omkg.workflows.measure import measure as measure_campaign
+
+    return measure_campaign(**given)

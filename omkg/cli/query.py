@@ -1,0 +1,41 @@
+"""omkg query"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from omkg.cli import options
+from omkg.graph.queries import TRIPLE_COLUMNS
+from omkg.model.table import Table
+from omkg.workflows import query as workflow
+
+
+def _parameters(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if malformed := [text for text in given if "=" not in text]:
+        raise click.BadParameter(f"expected NAME=VALUE, not {malformed[0]!r}")
+    return dict(text.split("=", 1) for text in given)
+
+
+@click.command()
+@click.argument("text", metavar="TEXT|FILE|NAME")
+@click.option("--param", "-p", "parameters", multiple=True, callback=_parameters, metavar="NAME=VALUE")
+@click.option("--show-sparql", is_flag=True, help="Print the query instead of its rows.")
+@options.endpoint
+@options.prints_table
+@options.with_store
+def query(text: str, parameters: dict[str, str], show_sparql: bool, **given: Any) -> Table | None:
+    """Run a SPARQL query, or one that `omkg list queries` names. A parameter takes the place of $NAME.
+
+    CONSTRUCT and DESCRIBE print N-Triples unless --format says otherwise.
+    """
+    chosen = click.get_current_context().params
+    output: Path | None = chosen["output"]
+    if show_sparql:
+        options.emit(workflow.portable_text(text, parameters).encode(), output)
+        return None
+    table = workflow.query(text, parameters, **given)
+    if table.columns != TRIPLE_COLUMNS or chosen["format_"]:
+        return table
+    options.emit("".join(f"{' '.join(row.values())} .\n" for row in table).encode(), output)
+    return None

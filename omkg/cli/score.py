@@ -1,0 +1,22 @@
+"""omkg score"""
+
+from typing import Any
+
+import click
+
+from omkg.cli import options
+from omkg.model.table import Table
+from omkg.workflows import score as workflow
+
+
+@click.command()
+@click.argument("alignments", nargs=-1, required=True)
+@options.reference
+@options.ontologies
+@options.rules
+@options.measures
+@click.option("--by", type=click.Choice(["kind"]), help="Also score classes, properties and instances apart.")
+@options.prints_table
+def score(alignments: tuple[str, ...], profile: str | None, by: str | None, **given: Any) -> Table:
+    """Score alignments against a reference. Nothing is stored."""
+    return workflow.score(*alignments, profile=profile or "default", by_kind=bool(by), strict=False, **given)

@@ -1,0 +1,31 @@
+"""Filling a store from the built-in data."""
+
+import shutil
+from pathlib import Path
+
+from omkg.formats.files import built_in
+from omkg.graph.store import Where
+from omkg.model.table import Table
+from omkg.workflows.evaluate import evaluate
+
+CAMPAIGN = "demo"
+
+
+def demo(*, files: str | Path | None = None, store: Where = None) -> Table:
+    """Evaluate the made-up track and load the published results. With `files`, copy the track there too."""
+    data = built_in("ontology") / "demo"
+    if files:
+        shutil.copytree(data, files, dirs_exist_ok=True, copy_function=_copy_if_absent)
+    return evaluate(
+        data / "libraries",
+        data / "results",
+        CAMPAIGN,
+        measures="recall_plus",
+        description="Four made-up systems on a made-up track of three small ontologies about libraries.",
+        store=store,
+    )
+
+
+def _copy_if_absent(source: str, destination: str) -> None:
+    if not Path(destination).exists():
+        shutil.copyfile(source, destination)

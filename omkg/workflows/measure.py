@@ -1,0 +1,37 @@
+"""Adding measures to a stored campaign, from the files that the store kept."""
+
+from omkg.graph.campaigns import read_campaign
+from omkg.graph.store import Store, Where
+from omkg.graph.tracks import stored_case
+from omkg.measures.catalogue import family_of, resolve
+from omkg.model.errors import OmkgError
+from omkg.model.table import Table
+from omkg.model.track import Track
+from omkg.views.cube import answer
+from omkg.views.view import Names, View, names
+from omkg.workflows.evaluate import check_measurable, score_all
+from omkg.workflows.recording import enter, jobs, record
+
+
+def measure(campaign: str, measures: Names, *, by: Names = "system", store: Where = None) -> Table:
+    """Compute the measures for each run that lacks them, and give the campaign's table."""
+    home, chosen = Store.at(store), resolve(names(measures))
+    if taken := [each.id for each in chosen if family_of(each).compute is None]:
+        raise OmkgError(
+            f"{taken[0]} is not computed from an alignment; `omkg run` or `import table` gives it"
+        )
+    reader = home.read()
+    stored = read_campaign(reader, campaign)
+    if stored.origin != "computed":
+        raise OmkgError(
+            f"the campaign {campaign} holds {stored.origin} results, with no alignments to measure"
+        )
+    cases = tuple(stored_case(reader, home.shelf, test) for test in stored.tests.values())
+    track = Track(reader.value(stored.track, "rdfs:label"), cases)
+    check_measurable(chosen, track)
+    entry = enter(reader, campaign, track, None, [each.id for each in chosen])
+    scored = score_all(jobs(reader, home.shelf, entry, ()))
+    del reader
+    with home.write() as change:
+        record(change, home.shelf, entry, scored)
+    return answer(home.read(), View.of(campaign, by))
