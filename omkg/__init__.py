@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from omkg.model.profile import Profile as Profile
     from omkg.model.table import Table as Table
     from omkg.views.tables import render as render
+    from omkg.workflows.conflicts import conflicts as conflicts
+    from omkg.workflows.conflicts import stored_conflicts as stored_conflicts
+    from omkg.workflows.consensus import agreement as agreement
+    from omkg.workflows.consensus import consensus as consensus
+    from omkg.workflows.consensus import unique_cells as unique_cells
     from omkg.workflows.convert import convert as convert
     from omkg.workflows.curate import alias as alias
     from omkg.workflows.curate import init as init
@@ -31,12 +36,39 @@ if TYPE_CHECKING:
     from omkg.workflows.explain import explain as explain
     from omkg.workflows.explain import explain_run as explain_run
     from omkg.workflows.listing import listing as listing
+    from omkg.workflows.generate import generate as generate
     from omkg.workflows.measure import measure as measure
+    from omkg.workflows.published import import_table as import_table
     from omkg.workflows.query import query as query
+    from omkg.workflows.rank import rank as rank
+    from omkg.workflows.sampling import sample as sample
+    from omkg.workflows.run import run as run
+    from omkg.workflows.scaling import scaling as scaling
     from omkg.workflows.score import score as score
+    from omkg.workflows.surveys import answer_survey as answer_survey
+    from omkg.workflows.surveys import import_survey as import_survey
+    from omkg.workflows.surveys import open_survey as open_survey
+    from omkg.workflows.surveys import write_survey as write_survey
+    from omkg.workflows.sweep import sweep as sweep
+    from omkg.workflows.tools import import_tool as import_tool
     from omkg.workflows.view import view as view
+    from omkg.workflows.weights import weights as weights
 
 _MODULES = {
+    "sweep": "workflows.sweep",
+    "sample": "workflows.sampling",
+    "stored_conflicts": "workflows.conflicts",
+    "conflicts": "workflows.conflicts",
+    "unique_cells": "workflows.consensus",
+    "consensus": "workflows.consensus",
+    "agreement": "workflows.consensus",
+    "import_table": "workflows.published",
+    "rank": "workflows.rank",
+    "answer_survey": "workflows.surveys",
+    "import_survey": "workflows.surveys",
+    "open_survey": "workflows.surveys",
+    "write_survey": "workflows.surveys",
+    "weights": "workflows.weights",
     "query": "workflows.query",
     "listing": "workflows.listing",
     "init": "workflows.curate",
@@ -59,8 +91,12 @@ _MODULES = {
     "evaluate": "workflows.evaluate",
     "explain": "workflows.explain",
     "explain_run": "workflows.explain",
+    "generate": "workflows.generate",
+    "import_tool": "workflows.tools",
     "measure": "workflows.measure",
     "render": "views.tables",
+    "run": "workflows.run",
+    "scaling": "workflows.scaling",
     "score": "workflows.score",
     "view": "workflows.view",
 }

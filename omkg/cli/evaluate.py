@@ -8,6 +8,10 @@ from omkg.cli import options
 from omkg.model.table import Table
 from omkg.workflows.evaluate import evaluate as evaluate_campaign
 
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Work on this Dask cluster, not on this machine."
+)
+
 
 @click.command()
 @click.argument("track")
@@ -22,6 +26,7 @@ from omkg.workflows.evaluate import evaluate as evaluate_campaign
 @click.option("--blind", is_flag=True, help="Keep the references, and all cells, private.")
 @click.option("--private", is_flag=True, help="Keep the whole campaign private.")
 @click.option("--no-store", is_flag=True, help="Only print the table.")
+@scheduler
 @options.prints_table
 @options.with_store
 def evaluate(no_store: bool, **given: Any) -> Table:
@@ -35,6 +40,7 @@ def evaluate(no_store: bool, **given: Any) -> Table:
 @click.argument("campaign")
 @options.listed("--measures", "-m", required=True, help="`omkg list measures` names them.")
 @options.by
+@scheduler
 @options.prints_table
 @options.with_store
 def measure(**given: Any) -> Table:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from omkg.formats.files import checksum, read_text
 from omkg.formats.settings import Settings, read_settings, seconds, size_in_bytes
 from omkg.formats.tools import MATCHER_KEYS, matcher_of
 from omkg.model.errors import FormatError, OmkgError
@@ -13,7 +14,7 @@ from omkg.model.plan import CLASSIFICATIONS, Plan, Workflow
 from omkg.model.tool import Matcher
 from omkg.model.track import Document
 
-_SCALARS = {"repeat": int, "parallel": int, "blind": bool, "input": bool}
+_SCALARS = {"repeat": int, "parallel": int, "blind": bool, "private": bool, "input": bool}
 _KEYS = (
     "name",
     "description",
@@ -52,7 +53,8 @@ def _read(document: Document, plan: Plan, within: tuple[Path, ...], seen: list[P
         parts += [plan.workflow] if plan.workflow else []
     workflow = Workflow(
         settings.get("name", str, "") or document.path.stem,
-        document,
+        read_text(document),
+        checksum(path),
         settings.get("description", str, ""),
         settings.get("creator", str, ""),
         next(iter(settings.choices("classification", CLASSIFICATIONS)), "campaign"),

@@ -25,8 +25,17 @@ _CHOICES = {"entities": KINDS, "relations": RELATIONS, "operating_systems": OPER
 _KEYS = ("name", "version", "published", "memory", *_TEXTS, *_LISTS, *_NEEDS, *_CHOICES, *MATCHER_KEYS)
 
 
-def read_tool(document: Document) -> Tool:
+def read_tools(document: Document) -> list[Tool]:
+    """One tool, or several as [[tool]] tables."""
     settings = read_settings(document)
+    if "tool" not in settings.values:
+        return [_tool(settings)]
+    settings.only(["tool"])
+    tables = enumerate(settings.list_of("tool", dict), 1)
+    return [_tool(Settings(document, table, f"tool {number}.")) for number, table in tables]
+
+
+def _tool(settings: Settings) -> Tool:
     settings.only(_KEYS)
     name = settings.required("name")
     tool = Tool(

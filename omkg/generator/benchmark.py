@@ -121,12 +121,7 @@ def recipes(generation: Generation) -> dict[str, Recipe]:
 
 
 def group_of(number: str) -> str:
-    """The groups by which the OAEI's reports average."""
-    if number == CUSTOM:
-        return CUSTOM
-    return (
-        "1xx" if number < "2" else "201-210" if number < "22" else "221-247" if number < "248" else "248-266"
-    )
+    return CUSTOM if number == CUSTOM else f"{number[0]}xx"
 
 
 def describe(recipe: Recipe) -> str:

@@ -85,7 +85,7 @@ class Twins(Mapping[Cell, float]):
 
 
 def write_case(track: Path, size: int, seed: int) -> GeneratedCase:
-    twins, folder = Twins(size, seed), track / str(size)
+    twins, folder = Twins(size, seed), track / f"scale-{size}"
     folder.mkdir()
     write_lines(folder / "source.rdf", twins.source())
     write_lines(folder / "target.rdf", twins.target())

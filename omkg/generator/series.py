@@ -84,9 +84,7 @@ def write_track(generation: Generation, track: Path) -> Manifest:
         sizes = sorted(set(generation.sizes or SIZES))
         written = (scalability.write_case(track, size, generation.seed) for size in sizes)
         cases, origin = tuple(progress(written, "Generating", len(sizes))), "made-up ontologies"
-    description = (
-        f"The {generation.series} series of omkg {VERSION}, from {origin} with seed {generation.seed}."
-    )
+    description = f"The {generation.series} series of omkg {VERSION}, from {origin}."
     return Manifest(generation.series, description, configuration(generation), cases)
 
 

@@ -58,12 +58,19 @@ def of_function(name: str, match: Callable[..., Any]) -> Matcher:
         pickled = cloudpickle.dumps(match)
     except Exception as error:
         raise OmkgError(f"matcher {name}: it cannot be sent to a process of its own ({error})") from None
-    spec = f"{function.PREFIX}{getattr(match, '__module__', '')}:{getattr(match, '__qualname__', name)}"
-    return Matcher(name, spec, function=pickled, import_path=tuple(map(os.path.abspath, sys.path)))
+    module = getattr(match, "__module__", "")
+    spec = f"{function.PREFIX}{module}:{getattr(match, '__qualname__', name)}"
+    # A function of a module is pickled by name. Its file shows a resumed campaign that it has changed.
+    source = getattr(sys.modules.get(module), "__file__", None) if module != "__main__" else None
+    files = {module: Document.at(source)} if source and os.path.isfile(source) else {}
+    folders = tuple(map(os.path.abspath, sys.path))
+    return Matcher(name, spec, files=files, function=pickled, import_path=folders)
 
 
 def located(matcher: Matcher, folder: Path) -> Matcher:
     """The matcher with its spec checked and in full, and the files that it names found from the folder."""
+    if matcher.function:
+        return matcher
     matcher = replace(matcher, spec=_in_full(matcher.spec.strip(), folder))
     kind, rest = kind_of(matcher).name, matcher.spec.partition(":")[2]
     with about(matcher):

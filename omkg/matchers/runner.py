@@ -21,7 +21,6 @@ from omkg.matchers.packages import unpack_package
 from omkg.matchers.process import supervise
 from omkg.matchers.scratch import Scratch
 from omkg.model.errors import FormatError, OmkgError
-from omkg.model.limits import RUN_MEMORY_SHARE
 from omkg.model.tool import Execution, Limits, Machine, Matcher, Outcome
 from omkg.model.track import OK, UNREADABLE, Document
 
@@ -44,10 +43,14 @@ class Job:
     shared_cores: bool = False
     fingerprint: str = ""
 
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return self.matcher.name, self.test, self.repeat
+
 
 def perform(job: Job) -> tuple[Execution, bytes]:
     """The record of the run, and the alignment's contents, since its file goes with the scratch folder."""
-    limits = replace(job.limits, memory=job.limits.memory or int(machine().memory * RUN_MEMORY_SHARE))
+    limits = job.limits.on(machine().memory)
     with tempfile.TemporaryDirectory(prefix="omkg-run-", ignore_cleanup_errors=True) as folder:
         scratch = Scratch(Path(folder), _inputs(job, Path(folder)), limits.timeout, limits.memory or 0)
         with about(job.matcher):

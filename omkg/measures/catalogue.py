@@ -10,6 +10,7 @@ from omkg.measures.curves import THRESHOLD
 from omkg.measures.efficiency import EFFICIENCY
 from omkg.measures.family import Family
 from omkg.measures.hits import HITS, hits_family
+from omkg.measures.interoperability import INTEROPERABILITY
 from omkg.measures.multiplicity import MULTIPLICITY
 from omkg.measures.relaxed import RELAXED
 from omkg.measures.reported import REPORTED
@@ -37,6 +38,7 @@ FAMILIES = (
     WITH_INPUT,
     GAIN,
     *EFFICIENCY,
+    INTEROPERABILITY,
     *REPORTED,
 )
 MEASURES = {measure.id: measure for family in FAMILIES for measure in family.measures}

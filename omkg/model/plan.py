@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from omkg.model.errors import OmkgError
 from omkg.model.generation import Generation
+from omkg.model.limits import PARALLEL_RUNS, RUN_REPEATS
 from omkg.model.profile import Profile
 from omkg.model.tool import Limits, Matcher
-from omkg.model.track import Document
 
 CLASSIFICATIONS = ("run", "evaluation", "campaign")
 
@@ -17,7 +18,8 @@ class Workflow:
     """A campaign file as the evaluation description of section 3.3 of the SEALS report."""
 
     name: str
-    document: Document
+    text: str
+    sha256: str
     description: str = ""
     creator: str = ""
     classification: str = "campaign"
@@ -32,13 +34,20 @@ class Plan:
     generate: Mapping[str, Generation] = field(default_factory=dict)
     # Each with the folder from which the paths in its spec count.
     matchers: Mapping[str, tuple[Matcher, Path]] = field(default_factory=dict)
-    profile: str | Path | Profile = "default"
+    # Without one, a stored campaign keeps its own.
+    profile: str | Path | Profile | None = None
     measures: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
     limits: Limits = field(default_factory=Limits)
     repeat: int = 1
     parallel: int = 1
     blind: bool = False
+    private: bool = False
     input: bool = True
     seals_client: Path | None = None
     workflow: Workflow | None = None
+
+    def __post_init__(self) -> None:
+        for name, most in (("repeat", RUN_REPEATS), ("parallel", PARALLEL_RUNS)):
+            if not 1 <= getattr(self, name) <= most:
+                raise OmkgError(f"{name} must lie between 1 and {most:,}")

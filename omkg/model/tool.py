@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from omkg.model.errors import OmkgError
-from omkg.model.limits import RUN_SECONDS, RUN_SECONDS_DEFAULT
+from omkg.model.limits import RUN_MEMORY_SHARE, RUN_SECONDS, RUN_SECONDS_DEFAULT
 from omkg.model.track import Document
 
 ANY_SYSTEM = "any"
 OPERATING_SYSTEMS = (ANY_SYSTEM, "linux", "macos", "windows", "freebsd")
 RELATIONS = ("equivalence", "subsumption")
 SHORT_NAME = 8
+# Added to the name of a system for its runs without the input alignment.
+UNAIDED = "-unaided"
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Matcher:
     # Where in the working folder a program leaves its alignment, if it cannot be told.
     output: str = ""
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    # Of a registered tool.
+    version: str = ""
     # The files that `spec` names, by the word that names each.
     files: Mapping[str, Document] = field(default_factory=dict)
     # A pickled Python function, and the folders in which its imports are found.
@@ -46,6 +50,9 @@ class Limits:
             raise OmkgError(f"the time limit must be above 0 and at most {RUN_SECONDS:,} seconds")
         if self.memory is not None and self.memory < 10**6:
             raise OmkgError(f"a memory limit of {self.memory} bytes is too small. Give a unit, as in 8GB")
+
+    def on(self, machine_memory: int) -> "Limits":
+        return Limits(self.timeout, self.memory or int(machine_memory * RUN_MEMORY_SHARE))
 
 
 @dataclass(frozen=True)
@@ -88,6 +95,10 @@ class Execution:
     parameters: str = ""
     with_input: bool = False
     shared_cores: bool = False
+
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return self.system, self.test, self.repeat
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from omkg.matchers.process import is_abandoned
 from omkg.model.errors import OmkgError
 from omkg.model.track import Document
 from omkg.model.version import VERSION
-from omkg.workflows.executor import Job, Result, noting, retold
+from omkg.workflows.executor import Job, Result, Results, noting, retold
 
 CONNECT_SECONDS, WORKER_SECONDS = 10, 60
 # A document's name in messages, and the paths of its file and then its companions from their folder.
@@ -64,12 +64,16 @@ class Cluster:
         # A file stays on the cluster while a job that needs it is under way.
         self.sent: WeakValueDictionary[Path, Any] = WeakValueDictionary()
 
-    def map(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[tuple[int, Result]]:
+    @property
+    def width(self) -> int:
+        return self.hosts().total()
+
+    def map(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> Results[Result]:
         return self._spread(function, jobs, None)
 
     def timed(
         self, function: Callable[[Job], Result], jobs: Sequence[Job], parallel: int = 1
-    ) -> Iterator[tuple[int, Result]]:
+    ) -> Results[Result]:
         return self._spread(function, jobs, parallel)
 
     def hosts(self) -> Counter[str]:
@@ -82,7 +86,7 @@ class Cluster:
 
     def _spread(
         self, function: Callable[[Any], Any], jobs: Sequence[Any], parallel: int | None
-    ) -> Iterator[Any]:
+    ) -> Results[Any]:
         """Jobs are handed out as machines have room. Dask starts again those of a worker that dies."""
         from distributed import CancelledError, KilledWorker, wait
 
@@ -107,6 +111,9 @@ class Cluster:
             raise OmkgError("a job ended one Dask worker after another, perhaps for lack of memory") from None
         except (CancelledError, ConnectionError) as error:
             raise OmkgError(f"the connection to the Dask scheduler was lost ({error})") from None
+        finally:
+            for future in busy:
+                future.release()
 
     def _submit(
         self, function: Any, job: Any, host: str, parallel: int | None

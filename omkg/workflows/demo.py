@@ -7,6 +7,8 @@ from omkg.formats.files import built_in
 from omkg.graph.store import Where
 from omkg.model.table import Table
 from omkg.workflows.evaluate import evaluate
+from omkg.workflows.literature import load_literature
+from omkg.workflows.tools import import_catalogue
 
 CAMPAIGN = "demo"
 
@@ -16,6 +18,8 @@ def demo(*, files: str | Path | None = None, store: Where = None) -> Table:
     data = built_in("ontology") / "demo"
     if files:
         shutil.copytree(data, files, dirs_exist_ok=True, copy_function=_copy_if_absent)
+    load_literature(store)
+    import_catalogue(store)
     return evaluate(
         data / "libraries",
         data / "results",

@@ -3,7 +3,7 @@
 import os
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
@@ -12,27 +12,31 @@ from omkg.model.notices import Notice, notify
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+# Each result as it comes, with its job's index. Closing it stops the jobs that are under way.
+Results = Generator[tuple[int, Result], None, None]
 
 # Other processes take about a second to be of use, so shorter work is not shared out.
 WORTH_SHARING_SECONDS = 4.0
 
 
 class Executor(Protocol):
-    """Both methods give each result as it comes, with its job's index."""
+    @property
+    def width(self) -> int:
+        """How many pieces of work are sure to be done at once."""
 
-    def map(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[tuple[int, Result]]:
+    def map(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> Results[Result]:
         """As fast as possible."""
 
     def timed(
         self, function: Callable[[Job], Result], jobs: Sequence[Job], parallel: int = 1
-    ) -> Iterator[tuple[int, Result]]:
+    ) -> Results[Result]:
         """No more than `parallel` at a time on any machine."""
 
 
 @contextmanager
 def executor(scheduler: str | None = None) -> Iterator[Executor]:
     if not scheduler:
-        yield Local()
+        yield LOCAL
         return
     from omkg.workflows.cluster import connected
 
@@ -41,7 +45,9 @@ def executor(scheduler: str | None = None) -> Iterator[Executor]:
 
 
 class Local:
-    def map(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[tuple[int, Result]]:
+    width = 1
+
+    def map(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> Results[Result]:
         """In this process, until the jobs done so far show that more processes would pay."""
         spent: list[float] = []
         for index, job in enumerate(jobs):
@@ -55,11 +61,14 @@ class Local:
 
     def timed(
         self, function: Callable[[Job], Result], jobs: Sequence[Job], parallel: int = 1
-    ) -> Iterator[tuple[int, Result]]:
+    ) -> Results[Result]:
         if parallel > 1 and len(jobs) > 1:
             yield from _pooled(function, jobs, 0, parallel)
         else:
             yield from enumerate(map(function, jobs))
+
+
+LOCAL = Local()
 
 
 def _worth_sharing(spent: list[float], left: int) -> bool:
@@ -85,7 +94,7 @@ def _workers(*sample: object) -> int:
 
 def _pooled(
     function: Callable[[Job], Result], jobs: Sequence[Job], start: int, workers: int
-) -> Iterator[tuple[int, Result]]:
+) -> Results[Result]:
     """loky, unlike multiprocessing, neither forks a process with threads nor runs the user's script again."""
     import loky
 

@@ -9,11 +9,14 @@ from omkg.model.table import Table
 from omkg.model.track import Track
 from omkg.views.cube import answer
 from omkg.views.view import Names, View, names
-from omkg.workflows.evaluate import check_measurable, score_all
-from omkg.workflows.recording import enter, jobs, record
+from omkg.workflows.executor import executor
+from omkg.workflows.recording import enter, jobs
+from omkg.workflows.storing import check_measurable, commit, score_all
 
 
-def measure(campaign: str, measures: Names, *, by: Names = "system", store: Where = None) -> Table:
+def measure(
+    campaign: str, measures: Names, *, by: Names = "system", scheduler: str | None = None, store: Where = None
+) -> Table:
     """Compute the measures for each run that lacks them, and give the campaign's table."""
     home, chosen = Store.at(store), resolve(names(measures))
     if taken := [each.id for each in chosen if family_of(each).compute is None]:
@@ -30,8 +33,8 @@ def measure(campaign: str, measures: Names, *, by: Names = "system", store: Wher
     track = Track(reader.value(stored.track, "rdfs:label"), cases)
     check_measurable(chosen, track)
     entry = enter(reader, campaign, track, None, [each.id for each in chosen])
-    scored = score_all(jobs(reader, home.shelf, entry, ()))
+    with executor(scheduler) as workers:
+        scored = score_all(jobs(reader, home.shelf, entry, ()), workers)
     del reader
-    with home.write() as change:
-        record(change, home.shelf, entry, scored)
+    commit(home, entry, scored)
     return answer(home.read(), View.of(campaign, by))

@@ -1,7 +1,7 @@
 """Bringing a campaign up to date: what still has to be scored, and storing what was."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from omkg.formats.files import checksum
 from omkg.graph.campaigns import Campaign, campaign_iri, find_campaign, put_campaign, year_in
@@ -30,6 +30,10 @@ class Entry:
     campaign: Campaign
     track: Track
     checksums: Mapping[str, Checksums]
+    # Stored runs that count as gone, because their matcher was run again.
+    void: frozenset[str] = frozenset()
+    # Of systems that state one.
+    versions: Mapping[str, str] = field(default_factory=dict)
 
 
 def enter(
@@ -81,7 +85,7 @@ def jobs(
 ) -> list[Job]:
     """The work that is left: new or changed submissions, and measures that stored runs lack."""
     campaign = entry.campaign
-    stored = {run.key: run for run in read_runs(reader, campaign)}
+    stored = {run.key: run for run in read_runs(reader, campaign) if run.iri not in entry.void}
     fresh = [
         submission for submission in submissions if _is_news(submission, stored.get(_key(submission)), reader)
     ]
@@ -153,7 +157,9 @@ def record(change: Change, shelf: Shelf | None, entry: Entry, scored: Iterable[S
         raise OmkgError("the store's base IRI changed during this evaluation; run it again")
     else:
         put_track(change, entry.track.name)
-    stored = {run.key: run for run in read_runs(change.reader, campaign)}
+    for iri in entry.void:
+        change.remove(iri)
+    stored = {run.key: run for run in read_runs(change.reader, campaign) if run.iri not in entry.void}
     systems = {run.system_name: run.system for run in stored.values()}
     for result in scored:
         test = put_case(change, campaign.track, result.case, entry.checksums[result.case.name], result.facts)
@@ -164,7 +170,8 @@ def record(change: Change, shelf: Shelf | None, entry: Entry, scored: Iterable[S
         for run in result.runs:
             submission = run.submission
             if submission.system not in systems:
-                systems[submission.system] = put_system(change, submission.system, campaign.version)
+                version = entry.versions.get(submission.system) or campaign.version
+                systems[submission.system] = put_system(change, submission.system, version)
             sha256 = shelf.keep(submission.alignment) if shelf and submission.alignment else None
             place = (campaign.iri, systems[submission.system], test, *_key(submission))
             _record_run(

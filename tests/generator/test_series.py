@@ -179,7 +179,7 @@ def test_obo_synonyms_do_not_give_a_renamed_class_away(oaei, tmp_path):
 
 def test_scalability_has_the_stated_sizes_and_names(tmp_path):
     assert generate(sizes=[1000, 50], output=tmp_path).column("entities") == [50, 1000]
-    case = tmp_path / "1000"
+    case = tmp_path / "scale-1000"
     assert len(read(case, "source").kinds) == len(read(case).kinds) == len(reference(case)) == 1000
     assert_right(case)
     found = {cell[:2] for cell in equal_names(case / "source.rdf", case / "target.rdf")}
@@ -191,7 +191,7 @@ def test_scalability_is_streamed(tmp_path):
     generate(sizes=[5000], output=tmp_path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < (tmp_path / "5000/source.rdf").stat().st_size / 2
+    assert peak < (tmp_path / "scale-5000/source.rdf").stat().st_size / 2
 
 
 def test_interoperability_offers_one_task(seed, tmp_path):
