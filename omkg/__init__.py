@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from omkg.workflows.consensus import agreement as agreement
     from omkg.workflows.consensus import consensus as consensus
     from omkg.workflows.consensus import unique_cells as unique_cells
+    from omkg.workflows.compare import compare as compare
     from omkg.workflows.convert import convert as convert
     from omkg.workflows.curate import alias as alias
     from omkg.workflows.curate import init as init
@@ -86,6 +87,7 @@ _MODULES = {
     "Profile": "model.profile",
     "Store": "graph.store",
     "Table": "model.table",
+    "compare": "workflows.compare",
     "convert": "workflows.convert",
     "demo": "workflows.demo",
     "evaluate": "workflows.evaluate",

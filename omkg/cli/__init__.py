@@ -26,6 +26,7 @@ COMMANDS = {
     "survey": ("preferences:survey", "Write an Excel survey of experts' preferences."),
     "weights": ("preferences:weights", "Estimate the weights of criteria from a survey."),
     "rank": ("rank:rank", "Rank a campaign's systems by weighted criteria."),
+    "compare": ("compare:compare", "Test whether systems differ, or gate a new version."),
     "query": ("query:query", "Run a SPARQL query."),
     "list": ("store:list_", "List campaigns, systems, measures, queries and more."),
     "import table": ("rank:import_table", "Add a table of published results."),

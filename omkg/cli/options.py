@@ -97,4 +97,16 @@ rules = together(
         "--threshold", type=click.FloatRange(0, 1e9), metavar="T", help="Cut cells of lower confidence."
     ),
 )
+reasoner = together(
+    click.option(
+        "--reasoner-timeout", metavar="SECONDS", help="For each classification or repair.  [default: 300]"
+    ),
+    click.option("--reasoner-memory", metavar="SIZE", help="For HermiT's heap.  [default: 4GB]"),
+)
+sample = click.option("--sample", metavar="SHEET", help="A judged sheet from `omkg sample`.")
+aids = together(
+    reasoner,
+    sample,
+    click.option("--unaided", metavar="CAMPAIGN", help="The same systems, run without the input alignment."),
+)
 endpoint = click.option("--endpoint", metavar="URL", help="Ask this SPARQL endpoint instead of the store.")

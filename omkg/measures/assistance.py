@@ -9,7 +9,6 @@ from omkg.measures.family import Family
 from omkg.measures.shares import classical, confusion
 from omkg.measures.task import Cells, Task
 from omkg.model.measure import Measure, Scores
-from omkg.model.notices import notify
 
 _SOURCE = f"{REPORT}, Table 6.3"
 _GAINS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
@@ -30,7 +29,7 @@ def _gain(comparison: Comparison) -> Scores | None:
     assert task.load_unaided
     unaided = task.load_unaided(comparison.system)
     if unaided is None:
-        notify("no gain, because there is no result of this system without the input alignment")
+        comparison.note("no gain, because there is no result of this system without the input alignment")
         return None
     after, before = WITH_INPUT.score(comparison), WITH_INPUT.score(compare(unaided, task))
     assert after and before

@@ -11,7 +11,7 @@ from omkg.measures.task import Task, without_denials
 from omkg.model.alignment import Cell
 from omkg.model.errors import LimitError
 from omkg.model.measure import Bound, Measure, Ratio, Scores
-from omkg.model.notices import notify, plural
+from omkg.model.notices import notify
 from omkg.model.repair import Repair
 
 if TYPE_CHECKING:
@@ -32,24 +32,26 @@ def merger_of(task: Task) -> "Merger | None":
         notify(f"{names} are inconsistent before any cell is added, so logical measures have no value")
         return None
     if before := len(merger.classes) - len(merger.satisfiable):
-        notify(f"{names} have {plural(before, 'unsatisfiable class name')} of their own, which do not count")
+        notify(f"{names} have unsatisfiable classes of their own ({before:,}), which do not count")
     return merger
 
 
-def merge_of(merger: "Merger", cells: Iterable[Cell], properties: bool = False) -> "Merge":
+def merge_of(
+    comparison: Comparison, merger: "Merger", cells: Iterable[Cell], properties: bool = False
+) -> "Merge":
     merge = merger.merge(cells, properties)
     if merge.limit:
-        _warn(merge.limit)
+        _warn(comparison, merge.limit)
     return merge
 
 
-def _warn(limit: object) -> None:
-    notify(f"some logical measures are only bounds: {limit}")
+def _warn(comparison: Comparison, limit: object) -> None:
+    comparison.note(f"some logical measures are only bounds: {limit}")
 
 
 def _merged(comparison: Comparison) -> "tuple[Merger, Merge] | None":
     merger = comparison.task.shared(merger_of)
-    return (merger, merge_of(merger, comparison.alignment.cells)) if merger else None
+    return (merger, merge_of(comparison, merger, comparison.alignment.cells)) if merger else None
 
 
 def _count_unsatisfiable(merger: "Merger", merge: "Merge") -> int:
@@ -95,7 +97,7 @@ def _find_repair(comparison: Comparison) -> Repair | None:
     merger = comparison.task.shared(merger_of)
     found = repair(merger, comparison.alignment.cells) if merger else None
     if found and found.limit:
-        _warn(found.limit)
+        _warn(comparison, found.limit)
     return found
 
 
@@ -130,7 +132,7 @@ def _conservativity(comparison: Comparison) -> Scores | None:
             violations = comparison.task.shared(_own_subsumptions).violations(merged[1].hierarchy)
             return Scores({"conservativity_violations": violations})
         except LimitError as error:
-            _warn(error)
+            _warn(comparison, error)
     # The graph's new subsumptions prove nothing here: HermiT might find their classes unsatisfiable.
     return Scores({"conservativity_violations": 0}, {"conservativity_violations": "lower"})
 
@@ -241,3 +243,9 @@ CONSERVATIVITY = _family(
     ),
 )
 LOGICAL = (COHERENCE, UNSATISFIABILITY, REPAIR, CONSERVATIVITY)
+
+
+def repair_to_store(comparison: Comparison, families: Iterable[Family]) -> Repair | None:
+    """Wherever coherence is stored, so are the conflicts that explain it."""
+    asked = {COHERENCE.id, UNSATISFIABILITY.id, REPAIR.id} & {family.id for family in families}
+    return repair_of(comparison) if asked and comparison.task.has("ontologies") else None

@@ -21,7 +21,12 @@ class Comparison:
     found: Cells
     expected: Cells
     system: str = ""
+    # What measures have to say about this alignment, each remark once.
+    notes: dict[str, None] = field(default_factory=dict, repr=False)
     _shared: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def note(self, remark: str) -> None:
+        self.notes[remark] = None
 
     def shared(self, build: Callable[["Comparison"], T]) -> T:
         """What `build` makes of this comparison, worked out once for all its families."""

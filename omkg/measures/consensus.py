@@ -106,7 +106,7 @@ def _against_others(comparison: Comparison) -> Scores | None:
     others = [
         its for system, its in comparison.task.shared(pairs_by_system).items() if system != comparison.system
     ]
-    if not others:
+    if not others or not comparison.system:
         return None
     own = comparison.shared(_own_pairs)
     agreement = sum(jaccard(own, other) for other in others) / len(others)

@@ -12,6 +12,7 @@ _NOTABLE = 0.2
 
 
 def diagnose(comparison: Comparison) -> Iterator[str]:
+    yield from comparison.notes
     task, cells = comparison.task, sample(comparison.alignment.cells)
     if not cells or any("backwards, which" in oddity for oddity in comparison.alignment.oddities):
         return

@@ -42,16 +42,14 @@ def _coverage(comparison: Comparison) -> Scores:
 
 
 def _most(partners: str, side: str) -> Measure:
-    definition = (
-        f"The most {partners} that one {side} entity has. At most 1 makes that side ? or 1, else + or *."
-    )
+    definition = f"The most {partners} that one {side} entity has."
     label = f"Most {partners} per {side}"
     return Measure(f"{partners}_per_{side}", label, "cost", "max", definition, _SOURCE, integer=True)
 
 
 def _covered(side: str) -> tuple[Measure, ...]:
     matched, entities = f"{side}_matched", f"{side}_entities"
-    definition = f"{matched} / {entities}. 1 means total on that side: 1 or +, not ? or *."
+    definition = f"{matched} / {entities}"
     return (
         share(f"{side}_coverage", f"{side.title()} coverage", matched, entities, definition, _SOURCE),
         count(

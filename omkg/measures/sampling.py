@@ -20,7 +20,6 @@ from omkg.measures.shares import share
 from omkg.measures.task import Cells
 from omkg.model.alignment import Cell, turn
 from omkg.model.measure import Measure, Scores
-from omkg.model.notices import notify
 from omkg.model.sample import Sample
 
 BANDS = (0.5, 0.75, 0.9)
@@ -93,7 +92,9 @@ def _precision(comparison: Comparison) -> Scores | None:
     sample, cells = comparison.task.sample, comparison.proposed
     assert sample
     if not (result := estimate_precision(cells, sample)):
-        notify(f"no estimate of precision: {sample.name} judges no drawn cell in one of the confidence bands")
+        comparison.note(
+            f"no estimate of precision: {sample.name} judges no drawn cell in one of the confidence bands"
+        )
         return None
     counts = {"sample_population": len(cells), "sample_judged": result[1]}
     return Scores(counts | _totals("sample_right", result[0], len(cells)))
@@ -102,9 +103,12 @@ def _precision(comparison: Comparison) -> Scores | None:
 def _recall(comparison: Comparison) -> Scores | None:
     task = comparison.task
     assert task.sample
-    known = task.sample.true_cells
-    true = known.get(task.name, frozenset()) | known.get("", frozenset())
+    true = task.sample.true_cells.get(task.name)
     if not true:
+        if task.sample.true_cells:
+            comparison.note(
+                f"no estimate of recall: {task.sample.name} has no target found for this test case"
+            )
         return None
     found = sum(
         task.key(cell) in comparison.proposed or task.key(turn(cell)) in comparison.proposed for cell in true

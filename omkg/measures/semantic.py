@@ -8,7 +8,6 @@ from omkg.measures.compliance import COUNTS, EXPECTED, FOUND, REPORT, count, cou
 from omkg.measures.family import Family
 from omkg.measures.shares import classical, share
 from omkg.model.measure import Bound, Scores
-from omkg.model.notices import notify
 
 # An unsatisfiable class is below everything, so incoherence raises recall.
 _CAVEAT = ("unsatisfiable_classes", "inconsistent")
@@ -29,12 +28,12 @@ def _semantic(comparison: Comparison) -> Scores | None:
     ):
         unstated = (cell for cell in asked if cell not in stated)
         properties = any(is_role(axioms[0][0]) for axioms in merger.translate(unstated).values())
-        merge = merge_of(merger, stated, properties)
+        merge = merge_of(comparison, merger, stated, properties)
         values[name] = count_entailed(merger, merge.hierarchy, stated, asked)
         if merge.limit and values[name] < len(asked):
             bounds |= {name: "lower", ratio: "lower"}
         if stated is expected and (not merge.hierarchy.consistent or merger.unsatisfiable(merge)):
-            notify("the reference is itself incoherent, which raises semantic precision")
+            comparison.note("the reference is itself incoherent, which raises semantic precision")
     return Scores(values, bounds)
 
 
@@ -47,7 +46,9 @@ def _restricted(comparison: Comparison) -> Scores | None:
     for cells in ((), comparison.expected, comparison.found):
         merge = merger.merge(cells, properties=True)
         if merge.limit:
-            notify(f"restricted semantic measures need whole closures and have no value: {merge.limit}")
+            comparison.note(
+                f"restricted semantic measures need whole closures and have no value: {merge.limit}"
+            )
             return None
         hierarchies.append(merge.hierarchy)
     both, found, expected = count_closures(merger, *reversed(hierarchies))

@@ -12,12 +12,12 @@ class Budget:
     # For each classification, and for each search for a minimum repair.
     seconds: float = 300
     # HermiT's heap.
-    megabytes: int = 4096
+    megabytes: int = 4000
 
     def __post_init__(self) -> None:
         if not self.seconds > 0:
             raise OmkgError(f"the reasoner's time limit must be above 0 seconds, not {self.seconds}")
         if self.megabytes < LEAST_MEGABYTES:
             raise OmkgError(
-                f"the reasoner needs at least {LEAST_MEGABYTES} MB of memory, not {self.megabytes}"
+                f"the reasoner needs at least {LEAST_MEGABYTES} MB of memory. Give a unit, as in 8GB"
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from omkg.measures.comparison import compare
 from omkg.model.alignment import Cell
@@ -14,6 +14,13 @@ from omkg.model.table import Table
 from omkg.views.view import Names, names
 from omkg.workflows.score import Cells, File, as_alignment, prepare, rules
 from omkg.workflows.scoring import remarks
+
+if TYPE_CHECKING:
+    from omkg.graph.reader import Reader
+    from omkg.graph.runs import StoredRun
+
+# The source ontology's, then the target's.
+Labels = list[Mapping[str, tuple[str, ...]]]
 
 _COLUMNS = ("verdict", "source", "relation", "target", "confidence", "source_label", "target_label")
 
@@ -48,16 +55,11 @@ def explain_run(
     store: "str | Path | Any" = None,
 ) -> Table:
     """One row per cell of a campaign's stored runs."""
-    from omkg.graph.campaigns import read_campaign
-    from omkg.graph.runs import read_runs
     from omkg.graph.store import Store
     from omkg.views.cells import cell_rows
 
     wanted, reader = _verdicts(verdicts), Store.at(store).read()
-    stored = read_campaign(reader, campaign)
-    if test is not None and test not in stored.tests:
-        raise unknown(f"test of {campaign}", test, stored.tests)
-    runs = [run for run in read_runs(reader, stored, system) if test in (None, run.test_name)]
+    runs = chosen_runs(reader, campaign, system, test)
     repeated = any(run.repeat > 1 for run in runs)
     rows = (
         {"system": run.system_name, "test": run.test_name, **({"run": run.repeat} if repeated else {}), **row}
@@ -68,6 +70,16 @@ def explain_run(
     return Table.of(rows, ("system", "test", *["run"][:repeated], *_COLUMNS))
 
 
+def chosen_runs(reader: "Reader", campaign: str, system: str | None, test: str | None) -> "list[StoredRun]":
+    from omkg.graph.campaigns import read_campaign
+    from omkg.graph.runs import read_runs
+
+    stored = read_campaign(reader, campaign)
+    if test is not None and test not in stored.tests:
+        raise unknown(f"test of {campaign}", test, stored.tests)
+    return [run for run in read_runs(reader, stored, system) if test in (None, run.test_name)]
+
+
 def _verdicts(listed: Names) -> tuple[str, ...]:
     wanted = names(listed) or VERDICTS
     for verdict in wanted:
@@ -76,12 +88,13 @@ def _verdicts(listed: Names) -> tuple[str, ...]:
     return wanted
 
 
-def _rows(
-    verdict: str, cells: Mapping[Cell, float], labels: list[Mapping[str, tuple[str, ...]]]
-) -> Iterator[dict[str, Any]]:
-    for (source, target, relation), confidence in sorted(cells.items()):
-        named = (
-            next(iter(side.get(entity, ())), None)
-            for side, entity in zip(labels, (source, target), strict=True)
-        )
-        yield dict(zip(_COLUMNS, (verdict, source, relation, target, confidence, *named), strict=True))
+def _rows(verdict: str, cells: Mapping[Cell, float], labels: Labels) -> Iterator[dict[str, Any]]:
+    return ({"verdict": verdict} | cell_row(cell, cells[cell], labels) for cell in sorted(cells))
+
+
+def cell_row(cell: Cell, confidence: float, labels: Labels) -> dict[str, Any]:
+    source, target, relation = cell
+    named = (
+        next(iter(side.get(entity, ())), None) for side, entity in zip(labels, (source, target), strict=True)
+    )
+    return dict(zip(_COLUMNS[1:], (source, relation, target, confidence, *named), strict=True))

@@ -1,8 +1,10 @@
 """Scoring alignments against a reference, with no store."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,7 @@ from omkg.model.run import Observation
 from omkg.model.table import BOUND_SUFFIX, Table
 from omkg.model.track import Document, TestCase
 from omkg.views.view import Names, names
+from omkg.workflows.aids import NEEDS, Amount, gather
 from omkg.workflows.scoring import remarks, task_of
 
 File = str | Path
@@ -33,8 +36,9 @@ Cells = File | Alignment | Iterable[Sequence[Any]]
 _NEEDS = {
     "reference": "a reference",
     "ontologies": "the source and the target ontology",
-    "input": "an input alignment",
+    "input": "an input alignment (--input)",
     "peers": "several systems' alignments",
+    **NEEDS,
 }
 
 
@@ -46,37 +50,84 @@ def score(
     profile: File | Profile = "default",
     measures: Names = (),
     threshold: float | None = None,
+    input: Cells | None = None,
+    unaided: File | Sequence[File] = (),
+    sample: File | None = None,
+    reasoner_timeout: Amount = None,
+    reasoner_memory: Amount = None,
     by_kind: bool = False,
     strict: bool = True,
 ) -> Table:
     """One row per alignment, or per alignment and kind of entity.
 
     An unreadable alignment raises FormatError. With `strict=False` it is left out and named in `errors`.
+    `input` is a partial alignment that the systems were given, `unaided` has each one's result without
+    it, and `sample` is a judged sheet from `omkg.sample`.
     """
-    chosen = resolve([*ALWAYS, *names(measures)])
-    task = prepare(reference, source, target, rules(profile, threshold))
-    check_needs(resolve(names(measures)) or chosen, task)
+    systems = system_names([_name(given, index) for index, given in enumerate(alignments, 1)])
+    aids = gather(names(measures), reasoner_timeout, reasoner_memory, sample, _unaided(unaided, systems))
+    asked, chosen = aids.measures, resolve([*ALWAYS, *(measure.id for measure in aids.measures)])
+    task = aids.equip(prepare(reference, source, target, rules(profile, threshold)))
+    errors: list[str] = []
+    readable: Iterable[tuple[str, Alignment]] = _readable(alignments, systems, None if strict else errors)
+    if input is not None:
+        task = replace(task, input=as_alignment(input, "input"))
+    if len(alignments) > 1 and any("peers" in family.needs for family in families_of(asked)):
+        peers = dict(readable)
+        task, readable = replace(task, load_peers=lambda: peers), peers.items()
+    check_needs(asked or chosen, task)
     if by_kind and not (source or target):
         raise OmkgError("kinds of entity come from the ontologies; give the source or the target")
     rows: list[dict[str, Any]] = []
-    errors = []
-    for index, given in enumerate(progress(alignments, "Scoring", len(alignments)), 1):
-        try:
-            alignment = as_alignment(given, f"alignment {index}")
-        except FormatError as error:
-            if strict:
-                raise
-            errors.append(str(error))
-            continue
-        comparison = compare(alignment, task)
+    for system, alignment in progress(readable, "Scoring", len(alignments)):
+        comparison = compare(alignment, task, system)
+        observations = list(observe(comparison, families_of(chosen), by_kind=by_kind))
+        rows += _rows(alignment.name, observations, chosen, by_kind)
         for remark in remarks(comparison):
             notify(remark)
-        rows += _rows(
-            alignment.name, observe(comparison, families_of(chosen), by_kind=by_kind), chosen, by_kind
-        )
     keys = ("alignment", "kind") if by_kind else ("alignment",)
     columns = {measure.id: measure for measure in chosen}
     return Table.of(rows, [*keys, *columns], measures=columns, errors=tuple(errors), keys=keys)
+
+
+def _name(given: Cells, index: int) -> str:
+    return str(given) if isinstance(given, str | Path) else f"alignment {index}"
+
+
+def _readable(
+    alignments: Sequence[Cells], systems: Sequence[str], errors: list[str] | None
+) -> Iterator[tuple[str, Alignment]]:
+    """One at a time, so that many large files are not all in memory."""
+    for index, (system, given) in enumerate(zip(systems, alignments, strict=True), 1):
+        try:
+            yield system, as_alignment(given, _name(given, index))
+        except FormatError as error:
+            if errors is None:
+                raise
+            errors.append(str(error))
+
+
+def system_names(paths: Sequence[str]) -> list[str]:
+    """Distinct names from paths, without the folder and the ending that all share."""
+    folder = os.sep.join(_shared_start([path.split(os.sep)[:-1] for path in paths]))
+    stems = [
+        re.sub(r"(\.sssom)?\.[A-Za-z]+(\.gz)?$", "", path[len(folder) :].lstrip(os.sep)) for path in paths
+    ]
+    words = [re.split(r"(?=[-_./])", stem)[::-1] for stem in stems]
+    shared = len(_shared_start([backwards[:-1] for backwards in words])) if len(paths) > 1 else 0
+    short = ["".join(backwards[shared:][::-1]) for backwards in words]
+    return [f"{name} ({place})" if short.count(name) > 1 else name for place, name in enumerate(short, 1)]
+
+
+def _shared_start(lists: Sequence[list[str]]) -> list[str]:
+    return [items[0] for items in takewhile(lambda items: len(set(items)) == 1, zip(*lists, strict=False))]
+
+
+def _unaided(given: File | Sequence[File], systems: Sequence[str]) -> dict[tuple[str, str], Document] | None:
+    files = [given] if isinstance(given, str | Path) else given
+    if files and len(files) != len(systems):
+        raise OmkgError(f"give one unaided result for each alignment: {len(systems)}, not {len(files)}")
+    return {(system, ""): Document.at(file) for system, file in zip(systems, files, strict=False)} or None
 
 
 def rules(profile: File | Profile, threshold: float | None) -> Profile:

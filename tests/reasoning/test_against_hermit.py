@@ -1,0 +1,183 @@
+"""Random small ontologies: omkg against plain HermiT, and against brute force for the minimum."""
+
+import os
+from itertools import combinations
+from random import Random
+
+import pytest
+from logic import S, T, scores
+from plain_hermit import plain_hermit
+
+from omkg.formats.ontologies import read_ontology
+from omkg.measures.coherence import merger_of, repair_of
+from omkg.measures.comparison import compare
+from omkg.measures.task import Task
+from omkg.model.alignment import Alignment
+from omkg.model.namespaces import OWL
+from omkg.model.track import Document
+
+pytestmark = pytest.mark.filterwarnings("ignore::omkg.model.notices.Notice")
+SEEDS = int(os.environ.get("OMKG_TEST_SEEDS", 30))
+THING, NOTHING = OWL + "Thing", OWL + "Nothing"
+CLASSES, ROLES = [f"C{number}" for number in range(7)], ["r", "s", "t"]
+
+# C is a class, R a property or its inverse, P a property, I an individual. `t` alone may be transitive.
+GRAPH = [
+    *["SubClassOf(C C)"] * 6,
+    *["DisjointClasses(C C)"] * 3,
+    *["SubClassOf(C ObjectSomeValuesFrom(R C))"] * 3,
+    "DisjointClasses(C C)",
+    "EquivalentClasses(C C)",
+    "SubClassOf(C ObjectComplementOf(C))",
+    "SubClassOf(ObjectUnionOf(C C) C)",
+    "DisjointClasses(ObjectUnionOf(C C) C)",
+    "SubClassOf(C ObjectSomeValuesFrom(R ObjectIntersectionOf(C ObjectSomeValuesFrom(R C))))",
+    "SubClassOf(ObjectSomeValuesFrom(R owl:Thing) C)",
+    *["ObjectPropertyDomain(P C)", "ObjectPropertyRange(P C)"] * 2,
+    "ObjectPropertyDomain(P ObjectSomeValuesFrom(R C))",
+    "SubObjectPropertyOf(P P)",
+    "InverseObjectProperties(P P)",
+    "SymmetricObjectProperty(P)",
+    "ClassAssertion(C I)",
+    "ObjectPropertyAssertion(P I I)",
+]
+BEYOND = [
+    "SubClassOf(C ObjectUnionOf(C C))",
+    "EquivalentClasses(C ObjectIntersectionOf(C C))",
+    "EquivalentClasses(C ObjectSomeValuesFrom(R C))",
+    "SubClassOf(C ObjectAllValuesFrom(R C))",
+    "SubClassOf(C ObjectMinCardinality(2 P))",
+    "SubClassOf(C ObjectHasValue(P I))",
+    "FunctionalObjectProperty(P)",
+    "ObjectPropertyDomain(P ObjectUnionOf(C C))",
+]
+
+
+@pytest.fixture(scope="module")
+def hermit():
+    with plain_hermit() as classify:
+        yield classify
+
+
+def axioms(chance, namespace, beyond):
+    def fill(form):
+        classes = chance.sample(CLASSES, 4)
+        words = []
+        for word in form.replace("(", "( ").replace(")", " )").split():
+            role = f"<{namespace}{chance.choice(ROLES)}>"
+            words.append(
+                f"<{namespace}{classes.pop()}>"
+                if word == "C"
+                else {
+                    "P": role,
+                    "R": role if chance.random() < 0.8 else f"ObjectInverseOf({role})",
+                    "I": f"<{namespace}{chance.choice('ab')}>",
+                }.get(word, word)
+            )
+        return " ".join(words)
+
+    forms = chance.choices(GRAPH, k=7) + (chance.choices(BEYOND, k=3) if beyond else [])
+    # OWL 2 DL does not allow a transitive property to be counted.
+    forms += [] if beyond else ["TransitiveObjectProperty(P)"]
+    return [
+        *(f"Declaration(Class(<{namespace}{name}>))" for name in CLASSES),
+        *(f"Declaration(ObjectProperty(<{namespace}{name}>))" for name in ROLES),
+        *map(fill, forms),
+    ]
+
+
+def random_cells(chance):
+    pairs = [(S + chance.choice(CLASSES), T + chance.choice(CLASSES)) for _ in range(4)]
+    pairs.append((S + chance.choice(ROLES), T + chance.choice(ROLES)))
+    pairs += [(THING, T + chance.choice(CLASSES))] if chance.random() < 0.15 else []
+    return Alignment({(*pair, chance.choice("===<>")): chance.random() for pair in pairs})
+
+
+def directed(cell):
+    forth, back = cell[:2], cell[1::-1]
+    return {"=": [forth, back], "<": [forth], ">": [back]}[cell[2]]
+
+
+def text(stated, cells=()):
+    bridges = [
+        f"Sub{'ObjectProperty' if sub[-1] in ROLES else 'Class'}Of(<{sub}> <{sup}>)"
+        for cell in cells
+        for sub, sup in directed(cell)
+    ]
+    named = [f"Declaration(Class(<{THING}>))"]
+    return (
+        f"Prefix(owl:=<{OWL}>) Ontology(<http://example.org/made-up>\n"
+        + "\n".join(stated + named + bridges)
+        + ")"
+    )
+
+
+def empty(above):
+    return {name for name, names in above.items() if NOTHING in names}
+
+
+def holds(above, sub, sup):
+    return above is None or sup in above[sub] or NOTHING in above[sub]
+
+
+@pytest.mark.parametrize("beyond", [False, True], ids=["graph", "hermit"])
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_logical_measures_agree_with_plain_hermit(seed, beyond, hermit, tmp_path):
+    chance = Random(seed)
+    sides = [axioms(chance, namespace, beyond) for namespace in (S, T)]
+    both = sides[0] + sides[1]
+    found, reference = random_cells(chance), random_cells(chance)
+    loaded = []
+    for name, stated in zip("st", sides, strict=True):
+        (tmp_path / f"{name}.ofn").write_text(text(stated))
+        loaded.append(read_ontology(Document.at(tmp_path / f"{name}.ofn")))
+    task = Task(reference=reference, load_source=lambda: loaded[0], load_target=lambda: loaded[1])
+    measures = [
+        "coherent",
+        "min_removals",
+        "conservativity_violations",
+        "semantic_recall",
+        "restricted_semantic_f1",
+    ]
+    got = scores(found, task, *measures)
+    before = hermit(text(both), True)
+    if before is None:
+        assert not got.values
+        return
+    assert task.shared(merger_of).complete != beyond
+    assert not got.bounds
+
+    def coherent(cells):
+        above = hermit(text(both, cells))
+        return above is not None and empty(above) == empty(before)
+
+    merged, expected = (hermit(text(both, each.cells), True) for each in (found, reference))
+    assert got.values["inconsistent"] == (merged is None)
+    assert got.values["coherent"] == coherent(found.cells)
+    if merged is not None:
+        assert got.values["unsatisfiable_classes"] == len(empty(merged) - empty(before))
+        new = 0
+        for namespace, stated in zip((S, T), sides, strict=True):
+            own, names = hermit(text(stated)), {namespace + name for name in CLASSES} - empty(merged)
+            new += sum(len((merged[name] - own[name]) & names) for name in names)
+        assert got.values["conservativity_violations"] == new
+
+    cells = list(found.cells)
+    sizes = range(len(cells), -1, -1)
+    most = next(size for size in sizes if any(map(coherent, combinations(cells, size))))
+    assert got.values["min_removals"] == len(cells) - most
+    repair = repair_of(compare(found, task))
+    assert len(repair.removed) == len(cells) - most
+    assert coherent(set(cells) - set(repair.removed))
+    for conflict in repair.conflicts:
+        above = hermit(text(both, conflict.cells))
+        assert above is None or conflict.unsatisfiable in empty(above) - empty(before)
+
+    for name, above, asked in (("entailed_expected", merged, reference), ("entailed_found", expected, found)):
+        entailed = [all(holds(above, *pair) for pair in directed(cell)) for cell in asked.cells]
+        assert got.values[name] == sum(entailed)
+    across = [(S + a, T + b) for names in (CLASSES, ROLES) for a in names for b in names]
+    across = [pair for forth in across for pair in (forth, forth[::-1]) if not holds(before, *pair)]
+    ours, theirs = ({pair for pair in across if holds(above, *pair)} for above in (merged, expected))
+    counts = [got.values[f"restricted_semantic_{name}"] for name in ("tp", "fp", "fn")]
+    assert counts == [len(ours & theirs), len(ours - theirs), len(theirs - ours)]
