@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from unicodedata import normalize
 
 from omkg.formats.quantities import DASHES, TICKS, Quantity, is_absent, quantity, tidy
@@ -63,7 +63,10 @@ def read_column(
     error: Callable[[str, int], FormatError],
 ) -> list[Quantity | None]:
     """A value for each cell, or None where there is none. `error` places a cause at a cell."""
-    unit = split_unit(heading)[1]
+    name, unit = split_unit(heading)
+    if measure.id == "coherent" and key(name) != measure.id:
+        # "Consistency" also heads shares of violations, which are costs. Only yes or no is beyond doubt.
+        measure = replace(measure, integer=True)
     words = {tidy(cell) for cell in cells}
     # OAEI's tables tick the coherent systems and give the others a dash or a cross.
     ticked = bool(words & TICKS)

@@ -1,10 +1,10 @@
 """Tables of results as people publish them: a row per system and a column per measure, or the reverse."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, zip_longest
 
-from omkg.formats.quantities import decimal_marks, is_absent, is_rating
+from omkg.formats.quantities import UNITS, decimal_marks, is_absent, is_rating
 from omkg.formats.result_columns import Headings, read_column
 from omkg.formats.sheets import Sheet, heading, number, read_sheets
 from omkg.formats.spellings import key
@@ -67,7 +67,7 @@ def read_table(document: Document, headings: Headings, sheet: str | None = None)
     if len(grids) > 1:
         listed = ", ".join(repr(grid.sheet.name) for grid in grids)
         raise FormatError(document.name, f"several sheets hold results ({listed}); choose one with --sheet")
-    return _read(grids[0], headings)
+    return _read(_with_units(grids[0]), headings)
 
 
 def _find_table(sheet: Sheet, headings: Headings) -> _Grid | None:
@@ -89,6 +89,21 @@ def _find_table(sheet: Sheet, headings: Headings) -> _Grid | None:
         found = {at: m for at, cell in enumerate(rows[best.header]) if at and (m := headings.measure(cell))}
         return _Grid(sheet, rows, best.header, found, True)
     return best
+
+
+def _with_units(grid: _Grid) -> _Grid:
+    """A line of units under the header becomes part of it."""
+    below = grid.header + 1
+    units = {
+        column: grid.cell(below, column).strip("()[]") for column in grid.measures if below < len(grid.rows)
+    }
+    if not any(units.values()) or not {unit.lower() for unit in units.values()} <= {*UNITS, "%", "-", ""}:
+        return grid
+    titles = [
+        f"{title} ({unit})" if (unit := units.get(column, "").strip("-")) else title
+        for column, title in enumerate(grid.rows[grid.header])
+    ]
+    return replace(grid, rows=[*grid.rows[: grid.header], titles, [], *grid.rows[below + 1 :]])
 
 
 def _variety(measures: Mapping[int, Measure]) -> int:
@@ -137,7 +152,7 @@ def _is_summary(name: str) -> bool:
 
 
 def _system(cell: str) -> str:
-    return " ".join(cell.rstrip("*†‡").split())
+    return " ".join("".join(sign if sign.isprintable() else " " for sign in cell.strip("*†‡")).split())
 
 
 def _check_lines(grid: _Grid, lines: list[int], side: int) -> None:

@@ -1,6 +1,7 @@
 """What people call the measures in result tables and surveys."""
 
 import re
+from unicodedata import normalize
 
 from omkg.formats.quantities import UNITS
 
@@ -19,13 +20,14 @@ _MEANINGS = {
     "falsepositives": "fp",
     "falsenegatives": "fn",
     "unsat unsatclasses unsatisfiable": "unsatisfiable_classes",
-    "degree incoherencedegree incoherencedegreepercent degreeofincoherence": "incoherence_degree",
+    "degree incoherencedegree incoherencedegreepercent degreeofincoherence": "unsatisfiability",
     "avgconserviol": "avg_conservativity_violations",
     "avgconsisviol": "avg_consistency_violations",
-    "conservativity": "conservativity_violations avg_conservativity_violations",
+    "conservativity conservativityviolations": "conservativity_violations avg_conservativity_violations",
     "consistency consistent consist coherence coherency": (
-        "coherent unsatisfiable_classes avg_consistency_violations incoherence_degree"
+        "coherent unsatisfiable_classes avg_consistency_violations unsatisfiability"
     ),
+    "consistencyviolations unsatisfiableclasses": "unsatisfiable_classes avg_consistency_violations",
     "usersatisfaction subjectivesatisfaction": "satisfaction",
     "automation automated": "automatic",
     "ecp": "published_ecp",
@@ -36,7 +38,7 @@ _UNIT = re.compile(rf"[ _,/]+(?:in[ _])?({'|'.join(UNITS)}|percent)\.?$|\s*(?:in
 
 def key(name: str) -> str:
     """A name without case or punctuation. Recall+ stays apart from recall, and ∆-recall too."""
-    return re.sub(r"[\W_]+", "", name.replace("+", "plus").replace("∆", "Δ")).casefold()
+    return re.sub(r"[\W_]+", "", normalize("NFKC", name).replace("+", "plus").replace("∆", "Δ")).casefold()
 
 
 def meanings(name: str) -> tuple[str, ...]:

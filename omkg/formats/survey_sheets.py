@@ -99,8 +99,8 @@ def _by_expert(sheet: Sheet, header: int, best: int, worst: int) -> Page:
     answers = []
     for row in filled:
         halves = (tuple(_grade(sheet, row, column) for column in block) for block in blocks)
-        who = _cell(sheet, row, expert) or f"row {row + 1}"
-        answers.append(Answer(who, next(halves), next(halves), _importance(sheet, [row], importance)))
+        who, weight = _cell(sheet, row, expert), _importance(sheet, [row], importance)
+        answers.append(Answer(who or f"row {row + 1}", next(halves), next(halves), weight, named=bool(who)))
     return Page(sheet, "", names, tuple(answers))
 
 

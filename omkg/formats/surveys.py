@@ -1,7 +1,7 @@
 """Files of best-worst answers, gathered into surveys."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from omkg.formats.files import split_name
@@ -68,9 +68,12 @@ def _merge(pages: list[Page]) -> Survey:
     first = pages[0]
     answers: dict[str, tuple[Answer, Page]] = {}
     for page in pages:
-        for answer in _aligned(page, first):
-            if not answer.expert or (len(pages) > 1 and re.fullmatch(r"row \d+", answer.expert)):
-                answer = replace(answer, expert=f"{page.sheet.file} {answer.expert}".strip())
+        if (given := aligned(page.criteria, page.answers, first.criteria)) is None:
+            cause = f"its criteria are not those of {first.sheet.file}: {', '.join(first.criteria)}"
+            raise FormatError(page.sheet.file, cause)
+        for answer in given:
+            if not answer.expert or (len(pages) > 1 and not answer.named):
+                answer = replace(answer, expert=f"{page.sheet.file} {answer.expert}".strip(), named=False)
             if earlier := answers.get(answer.expert.casefold()):
                 raise FormatError(
                     page.sheet.file, f"{answer.expert} has already answered in {earlier[1].sheet.file}"
@@ -80,16 +83,17 @@ def _merge(pages: list[Page]) -> Survey:
     return Survey(name, first.criteria, tuple(answer for answer, _ in answers.values()))
 
 
-def _aligned(page: Page, first: Page) -> Iterator[Answer]:
-    """The page's answers with the criteria in the first page's order."""
-    position = {key(name): index for index, name in enumerate(page.criteria)}
-    if position.keys() != set(map(key, first.criteria)):
-        cause = f"its criteria are not those of {first.sheet.file}: {', '.join(first.criteria)}"
-        raise FormatError(page.sheet.file, cause)
-    order = [position[key(name)] for name in first.criteria]
-    for answer in page.answers:
-        yield replace(
+def aligned(criteria: Sequence[str], answers: Sequence[Answer], wanted: Sequence[str]) -> list[Answer] | None:
+    """The answers with their criteria in the wanted order, or None if those are other criteria."""
+    position = {key(name): index for index, name in enumerate(criteria)}
+    if len(criteria) != len(wanted) or position.keys() != set(map(key, wanted)):
+        return None
+    order = [position[key(name)] for name in wanted]
+    return [
+        replace(
             answer,
             best_to_other=tuple(answer.best_to_other[index] for index in order),
             other_to_worst=tuple(answer.other_to_worst[index] for index in order),
         )
+        for answer in answers
+    ]

@@ -9,10 +9,11 @@ PACKING_GRACE_BYTES = 32 * 2**20
 NESTING = 256
 # A survey's size. The best-worst method is meant for up to nine criteria.
 CRITERIA = 20
-EXPERTS = 2_000
+EXPERTS = 1_000
 # A ranking compares every pair of systems.
 RANKED_SYSTEMS = 300
-TABLE_FIGURES = 200_000
+COMPARED_SYSTEMS = 100
+TABLE_FIGURES = 50_000
 RUN_SECONDS_DEFAULT = 3600
 RUN_SECONDS = 30 * 24 * 3600
 RUN_MEMORY_SHARE = 0.8

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from omkg.model import limits
 from omkg.model.errors import LimitError, OmkgError
@@ -21,6 +21,8 @@ class Answer:
     other_to_worst: tuple[int, ...]
     # Relative to the other experts: 2 counts twice as much as 1.
     importance: float = 1.0
+    # False where the answer's place in a file stands in for a name.
+    named: bool = field(default=True, compare=False)
 
     def __post_init__(self) -> None:
         for value in (*self.best_to_other, *self.other_to_worst):
@@ -38,6 +40,7 @@ class Survey:
     description: str = ""
 
     def __post_init__(self) -> None:
+        _check_name("survey", self.name)
         check_criteria(self.criteria)
         if len(self.answers) > limits.EXPERTS:
             raise LimitError(f"a survey may have {limits.EXPERTS:,} answers, not {len(self.answers):,}")
@@ -53,7 +56,11 @@ def check_criteria(criteria: Sequence[str]) -> None:
     if not 2 <= len(criteria) <= limits.CRITERIA:
         raise OmkgError(f"a survey compares 2 to {limits.CRITERIA} criteria, not {len(criteria):,}")
     for criterion, count in Counter(name.strip().casefold() for name in criteria).items():
-        if not criterion:
-            raise OmkgError("a criterion has no name")
+        _check_name("criterion", criterion)
         if count > 1:
             raise OmkgError(f"the criterion {criterion!r} is named twice")
+
+
+def _check_name(what: str, name: str) -> None:
+    if not name.strip() or len(name) > 200 or not name.isprintable():
+        raise OmkgError(f"a {what}'s name is 1 to 200 printable characters, not {name[:200]!r}")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
+from omkg.formats.files import write_file
 from omkg.model.errors import OmkgError
 from omkg.ranking.precedence import Edge
 from omkg.views.layers import HEIGHT, Layout, Point, lay_out
@@ -75,7 +76,7 @@ class Digraph:
     def save(self, path: str | Path) -> None:
         """As SVG, PNG or PDF, by the file's ending."""
         kind = picture_format(path)
-        Path(path).write_bytes(self.svg().encode() if kind == "svg" else self._painted(kind))
+        write_file(Path(path), self.svg().encode() if kind == "svg" else self._painted(kind))
 
     def _painted(self, kind: str) -> bytes:
         from matplotlib.figure import Figure

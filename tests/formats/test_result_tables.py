@@ -51,6 +51,7 @@ def column(read, heading, *cells, **told):
         "Rank\tTool\tTime [ms]\tP (%)\tR+\n1\tAML*\t90 000\t95\t80%\n2\tLily\t1,200,000\t50\tn/a\n",
         ',Run time,Precision ↑,recall+\nAML,≈ 1 min 30 s,.95,0.80 ± 0.02\nLily,"1,200",0.5*,-\n',
         "System;time_s;PRECISION;Rec+\nAML;00:01:30;0,95;0,8\nLily;1.200;0,5;timeout\n",
+        "system,time,precision,recall+\n,[min],%,-\nAML,1.5,95,0.8\nLily,20,50,\n",
         "Measure,AML,Lily\nTime,90,1200\nPrecision,0.95,0.5\nRecall+,0.8,-\n",
     ],
 )

@@ -1,0 +1,104 @@
+"""omkg rank and omkg import table"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from omkg.cli import options
+from omkg.cli.console import say
+from omkg.cli.preferences import numbers_by_name, sampling
+from omkg.model.table import Table
+from omkg.model.weights import AGGREGATIONS
+from omkg.workflows import published
+from omkg.workflows import rank as workflow
+
+
+def _measures_by_name(
+    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, str]:
+    if odd := [item for item in given if "=" not in item]:
+        raise click.BadParameter(f"expected NAME=MEASURE, not {odd[0]!r}")
+    return {name.strip(): measure.strip() for name, _, measure in (item.rpartition("=") for item in given)}
+
+
+@click.command()
+@click.argument("file")
+@click.option(
+    "--campaign", metavar="NAME", help="The campaign to make or add to.  [default: the file's name]"
+)
+@click.option("--sheet", metavar="NAME", help="One sheet of the workbook.")
+@options.listed("--benefit", help="Unknown columns in which more is better.")
+@options.listed("--cost", help="Unknown columns in which less is better.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    callback=_measures_by_name,
+    metavar="HEADING=MEASURE",
+    help="Read a column as a known measure.",
+)
+@click.option(
+    "--test", metavar="NAME", help="The test case that the figures are for.  [default: the whole track]"
+)
+@click.option("--track", metavar="NAME", help="A new campaign's track.  [default: the campaign's name]")
+@click.option("--year", type=int, help="A new campaign's year.")
+@click.option("--citation", metavar="TEXT", help="Where the table was published.")
+@click.option("--description", metavar="TEXT")
+@click.option("--private", is_flag=True, help="Keep the campaign off the public side.")
+@options.prints_table
+@options.with_store
+def import_table(**given: Any) -> Table:
+    """Store a table of published results (CSV, TSV or XLSX), and show how it was read."""
+    return published.import_table(**given)
+
+
+@click.command()
+@click.argument("campaign")
+@click.option(
+    "--survey", multiple=True, metavar="S", help="A stored survey, a filled file or a folder of them."
+)
+@click.option(
+    "--weights", multiple=True, callback=numbers_by_name, metavar="A=1,B=2", help="Weights of your own."
+)
+@click.option("--task", metavar="T", help="An application profile from `omkg query tasks`.")
+@click.option("--aggregation", type=click.Choice(AGGREGATIONS), default="mean", help="[default: mean]")
+@click.option("--uncertain", is_flag=True, help="Carry the scores' own sampling uncertainty along.")
+@click.option("--where", multiple=True, metavar="TEST", help="Rank some results only, as in `omkg view`.")
+@click.option(
+    "--average", default="micro", metavar="NAME", help="Over test cases: micro or mean.  [default: micro]"
+)
+@options.listed("--without", help="Criteria to leave out.")
+@click.option(
+    "--criterion",
+    "criteria",
+    multiple=True,
+    callback=_measures_by_name,
+    metavar="NAME=MEASURE",
+    help="The measure that a criterion stands for.",
+)
+@options.listed("--benefit", help="Criteria without a direction, such as size, in which more is better.")
+@options.listed("--cost", help="Those in which less is better.")
+@click.option(
+    "--show",
+    type=click.Choice(["outranking", "ranks", "sensitivity", "weights", "scores"]),
+    help="Another part of the analysis, instead of the ranking.",
+)
+@sampling
+@options.prints_table
+@options.with_store
+def rank(show: str | None, graph: Path | None, **given: Any) -> Table:
+    """Rank a campaign's systems by expert-based collective performance (ECP), and store the ranking.
+
+    Without --survey, --weights or --task, the weights are those that the campaign was published with.
+    """
+    result = workflow.rank(**given)
+    if graph:
+        result.graph.save(graph)
+    say("Weights: " + ", ".join(f"{row['measure']} {row['mean']:.3f}" for row in result.weights))
+    if result.sensitivity:
+        winner, challenger, shift = (result.sensitivity[0][key] for key in ("winner", "challenger", "shift"))
+        say(f"Moving {shift:.1%} of the weight brings {challenger} level with {winner}.")
+    else:
+        say(f"No weights put another system ahead of {result[0]['system']}.")
+    return getattr(result, show) if show else result
