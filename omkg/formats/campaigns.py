@@ -61,6 +61,9 @@ def _read(document: Document, plan: Plan, within: tuple[Path, ...], seen: list[P
         tuple(parts),
     )
     matchers, generate = settings.table("matchers"), settings.table("generate")
+    options = _options(settings, plan)
+    with settings.at():
+        plan = replace(plan, **options)
     return replace(
         plan,
         name=workflow.name,
@@ -71,7 +74,6 @@ def _read(document: Document, plan: Plan, within: tuple[Path, ...], seen: list[P
             **plan.matchers,
             **{name: (_matcher(matchers, name), path.parent) for name in matchers.values},
         },
-        **_options(settings, plan),
     )
 
 

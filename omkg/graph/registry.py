@@ -8,7 +8,7 @@ from omkg.graph.access import set_private
 from omkg.graph.change import Change
 from omkg.graph.reader import OPERATOR, Reader
 from omkg.graph.shelf import Shelf
-from omkg.graph.systems import put_system, tool_iri, tool_name
+from omkg.graph.systems import describe_system, put_system, put_tool, tool_iri, tool_name
 from omkg.graph.terms import Iri, checksum_of, node
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.tool import Matcher, Tool
@@ -106,5 +106,15 @@ def find_matcher(reader: Reader, shelf: Shelf, reference: str) -> tuple[Matcher,
     package = shelf.get(sha256, f"the package of {name} {version}") if sha256 else None
     if package and checksum(package.path) != sha256:
         raise OmkgError(f"the store's copy of {package.name} is damaged")
-    matcher = Matcher(chosen[0]["name"], spec, package, install, output, json.loads(parameters), version)
-    return matcher, Path(folder)
+    name = chosen[0]["name"]
+    return Matcher(name, spec, package, install, output, json.loads(parameters), name, version), Path(folder)
+
+
+def put_namesake(change: Change, matcher: Matcher) -> None:
+    """A registered version that runs under another name is still a version of its tool, and as private."""
+    registered = put_system(change, matcher.tool, matcher.version)
+    iri = change.base / "system" / matcher.name / matcher.version
+    if not change.has(iri):
+        describe_system(change, iri, matcher.name, matcher.version, put_tool(change, matcher.tool))
+        if change.reader.value(registered, "dcterms:accessRights"):
+            set_private(change, iri)

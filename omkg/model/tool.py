@@ -12,8 +12,6 @@ ANY_SYSTEM = "any"
 OPERATING_SYSTEMS = (ANY_SYSTEM, "linux", "macos", "windows", "freebsd")
 RELATIONS = ("equivalence", "subsumption")
 SHORT_NAME = 8
-# Added to the name of a system for its runs without the input alignment.
-UNAIDED = "-unaided"
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,7 @@ class Matcher:
     output: str = ""
     parameters: Mapping[str, Any] = field(default_factory=dict)
     # Of a registered tool.
+    tool: str = ""
     version: str = ""
     # The files that `spec` names, by the word that names each.
     files: Mapping[str, Document] = field(default_factory=dict)

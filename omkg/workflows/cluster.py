@@ -8,12 +8,14 @@ import tempfile
 import threading
 import warnings
 import zlib
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any
 from urllib.parse import urlsplit
 from weakref import WeakValueDictionary
@@ -22,12 +24,12 @@ import cloudpickle
 
 from omkg.formats.companions import companions
 from omkg.matchers.process import is_abandoned
-from omkg.model.errors import OmkgError
+from omkg.model.errors import FormatError, OmkgError
 from omkg.model.track import Document
 from omkg.model.version import VERSION
 from omkg.workflows.executor import Job, Result, Results, noting, retold
 
-CONNECT_SECONDS, WORKER_SECONDS = 10, 60
+CONNECT_SECONDS, WORKER_SECONDS, POLL_SECONDS = 10, 60, 5
 # A document's name in messages, and the paths of its file and then its companions from their folder.
 Label = tuple[str, list[str]]
 
@@ -55,6 +57,14 @@ def connected(address: str) -> Iterator["Cluster"]:
             if version != VERSION and not isinstance(version, OSError):
                 raise OmkgError(f"the worker at {worker} needs omkg {VERSION}, but answered: {version}")
         yield cluster
+
+
+@dataclass(frozen=True)
+class Underway:
+    index: int
+    host: str
+    documents: list[Document]
+    files: list[Any]
 
 
 class Cluster:
@@ -88,25 +98,24 @@ class Cluster:
         self, function: Callable[[Any], Any], jobs: Sequence[Any], parallel: int | None
     ) -> Results[Any]:
         """Jobs are handed out as machines have room. Dask starts again those of a worker that dies."""
-        from distributed import CancelledError, KilledWorker, wait
+        from distributed import CancelledError, KilledWorker
 
-        waiting, busy = list(enumerate(jobs))[::-1], dict[Any, tuple[int, str, list[Document], list[Any]]]()
+        waiting, busy, done = deque(enumerate(jobs)), dict[Any, Underway](), SimpleQueue[Any]()
         try:
             while waiting or busy:
-                room = Counter({host: parallel or 2 * workers for host, workers in self.hosts().items()})
-                for host in list((room - Counter(host for _, host, *_ in busy.values())).elements()):
-                    if waiting:
-                        index, job = waiting.pop()
-                        future, documents, files = self._submit(function, job, host, parallel)
-                        busy[future] = index, host, documents, files
+                for host in self._room(busy.values(), parallel)[: len(waiting)]:
+                    future, underway = self._submit(function, *waiting.popleft(), host, parallel)
+                    busy[future] = underway
+                    future.add_done_callback(done.put)
                 try:
-                    finished = wait(list(busy), timeout=5, return_when="FIRST_COMPLETED").done
-                except TimeoutError:
+                    future = done.get(timeout=POLL_SECONDS)
+                except Empty:
                     continue
-                for future in finished:
-                    # The files are held on to, since the next job is likely to need them.
-                    index, _, documents, _held = busy.pop(future)
-                    yield index, retold(*_loads(future.result(), documents))
+                finished = busy.pop(future)
+                result = _loads(future.result(), finished.documents)
+                if isinstance(result, OmkgError):
+                    raise result
+                yield finished.index, retold(*result)
         except KilledWorker:
             raise OmkgError("a job ended one Dask worker after another, perhaps for lack of memory") from None
         except (CancelledError, ConnectionError) as error:
@@ -115,25 +124,39 @@ class Cluster:
             for future in busy:
                 future.release()
 
+    def _room(self, busy: Iterable[Underway], parallel: int | None) -> list[str]:
+        """A machine's name for each further job that it can take, the machines in turn."""
+        room = Counter({host: parallel or 2 * workers for host, workers in self.hosts().items()})
+        room -= Counter(underway.host for underway in busy)
+        return [host for turn in range(max(room.values(), default=0)) for host in room if room[host] > turn]
+
     def _submit(
-        self, function: Any, job: Any, host: str, parallel: int | None
-    ) -> tuple[Any, list[Document], list[Any]]:
+        self, function: Any, index: int, job: Any, host: str, parallel: int | None
+    ) -> tuple[Any, Underway]:
         documents: list[Document] = []
-        pickled = _dumps((function, job), documents)
+        pickled = _dumps((function, job), documents, collect=True)
         bundles = [{document.path.name: document.path, **self.companions(document)} for document in documents]
         labels = [(document.name, list(bundle)) for document, bundle in zip(documents, bundles, strict=True)]
         files = [self._send(path) for bundle in bundles for path in bundle.values()]
         placed = {"workers": [host], "allow_other_workers": True, "pure": False}
-        return self.client.submit(_work, pickled, labels, parallel, *files, **placed), documents, files
+        future = self.client.submit(_work, pickled, labels, parallel, *files, **placed)
+        return future, Underway(index, host, documents, files)
 
     def _send(self, path: Path) -> Any:
         """As a task's argument, which the scheduler keeps. Scattered data would die with its worker."""
         if (future := self.sent.get(path)) is None:
             with warnings.catch_warnings(action="ignore", category=UserWarning):
                 future = self.sent[path] = self.client.submit(
-                    bytes, zlib.compress(path.read_bytes(), 1), pure=False
+                    bytes, zlib.compress(_contents(path), 1), pure=False
                 )
         return future
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise FormatError(str(path), error.strerror or str(error)) from None
 
 
 def _work(pickled: bytes, labels: list[Label], parallel: int | None, *files: bytes) -> bytes:
@@ -149,10 +172,13 @@ def _work(pickled: bytes, labels: list[Label], parallel: int | None, *files: byt
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="omkg-job-")))
         documents = list(_unpacked(labels, iter(files), folder))
         function, job = _loads(pickled, documents)
-        if parallel:
-            return _dumps((function(job), []), documents)
-        with _one_thread:
-            return _dumps(noting(function, job), documents)
+        try:
+            with nullcontext() if parallel else _one_thread:
+                result = (function(job), []) if parallel else noting(function, job)
+        except OmkgError as error:
+            # Dask would turn it into a bare Exception if its cause cannot be pickled.
+            return _dumps(type(error)(*error.args), documents)
+        return _dumps(result, documents)
 
 
 @contextmanager
@@ -173,16 +199,16 @@ def _unpacked(labels: list[Label], files: Iterator[bytes], folder: Path) -> Iter
         yield Document(paths[0], name)
 
 
-def _dumps(value: object, documents: list[Document]) -> bytes:
-    """A pickle in which a document is its index in the list. New ones are added to the list."""
+def _dumps(value: object, documents: list[Document], collect: bool = False) -> bytes:
+    """A pickle in which a listed document is its index. With `collect`, others join the list."""
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, part: object) -> Any:
-            if not isinstance(part, Document):
-                return super().reducer_override(part)
-            if part not in documents:
+            if isinstance(part, Document) and collect and part not in documents:
                 documents.append(part)
-            return _document, (documents.index(part),)
+            if isinstance(part, Document) and part in documents:
+                return _document, (documents.index(part),)
+            return super().reducer_override(part)
 
     stream = io.BytesIO()
     Pickler(stream).dump(value)

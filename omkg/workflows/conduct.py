@@ -8,6 +8,7 @@ from functools import partial
 from omkg.graph.change import Change
 from omkg.graph.descriptions import link_workflow, put_workflow
 from omkg.graph.executions import put_execution
+from omkg.graph.registry import put_namesake
 from omkg.graph.store import Store
 from omkg.matchers.runner import perform
 from omkg.model.errors import OmkgError
@@ -92,7 +93,7 @@ def _store(
         scored,
         blind=plan.blind,
         private=plan.private,
-        also=partial(_describe, entry, plan, executions),
+        also=partial(_describe, entry, plan, agenda, executions),
     )
     _tell_failures(executions, entry.campaign.name)
 
@@ -125,7 +126,13 @@ def _bounded(run: Run) -> Run:
     return replace(run, observations=tuple(observations))
 
 
-def _describe(entry: Entry, plan: Plan, executions: Sequence[Execution], change: Change) -> None:
+def _describe(
+    entry: Entry, plan: Plan, agenda: Agenda, executions: Sequence[Execution], change: Change
+) -> None:
+    for matcher in {
+        job.matcher.name: job.matcher for job in agenda.jobs.values() if job.matcher.tool
+    }.values():
+        put_namesake(change, matcher)
     for execution in executions:
         put_execution(change, entry.campaign.iri, execution)
     if plan.workflow:

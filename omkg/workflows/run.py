@@ -154,7 +154,7 @@ def _ready(matcher: Matcher, folder: Path, plan: Plan, common: Mapping[str, Any]
     found = None if reference in BASELINES else find_matcher(home.read(or_empty=True), home.shelf, reference)
     if found:
         tool, folder = found
-        name = tool.name if matcher.name.casefold() == tool.name.casefold() else matcher.name
+        name = tool.name if matcher.name == reference and "@" not in reference else matcher.name
         matcher = replace(tool, name=name, parameters={**tool.parameters, **matcher.parameters})
     elif matcher.spec.startswith(TOOL_PREFIX) or (
         matcher.spec == matcher.name and reference not in BASELINES

@@ -78,13 +78,13 @@ def commit(
     """Store what was scored, in one commit with whatever `also` puts."""
     campaign, manifest = entry.campaign, read_manifest(entry.track)
     with home.write() as change:
+        if also:
+            also(change)
         record(change, home.shelf, entry, scored)
         if manifest and manifest.cases:
             references = [files["reference"] for files in entry.checksums.values() if "reference" in files]
             put_generation(change, campaign.track, manifest, campaign.tests, references)
         restrict(change, entry, blind=blind, private=private)
-        if also:
-            also(change)
     if manifest and manifest.series == INTEROPERABILITY.id:
         _put_compliance(home, campaign.name)
 

@@ -15,11 +15,10 @@ from omkg.graph.executions import StoredExecution, read_execution
 from omkg.graph.reader import Reader
 from omkg.graph.runs import StoredRun, read_runs
 from omkg.matchers.runner import Job
-from omkg.measures.catalogue import family_of, lookup
 from omkg.model.errors import OmkgError
 from omkg.model.notices import notify, plural
 from omkg.model.plan import Plan
-from omkg.model.tool import UNAIDED, Execution, Limits, Matcher
+from omkg.model.tool import Execution, Limits, Matcher
 from omkg.model.track import MISSING, OK, Document, TestCase
 from omkg.workflows.journal import Journal, Key
 from omkg.workflows.recording import Entry
@@ -41,8 +40,6 @@ class Agenda:
 
 def jobs_of(plan: Plan, matchers: Sequence[Matcher], entry: Entry) -> Iterator[Job]:
     """Repeats come last, so that a slow spell of the machine does not fall on one system alone."""
-    asked = (measure for name in entry.campaign.measures if (measure := lookup(name)))
-    contrasted = plan.input and any("unaided" in family_of(measure).needs for measure in asked)
     digests, beside = {matcher.name: _digest(matcher) for matcher in matchers}, cache(companions)
     once = []
     for case in entry.track.cases:
@@ -55,10 +52,8 @@ def jobs_of(plan: Plan, matchers: Sequence[Matcher], entry: Entry) -> Iterator[J
             parameters = shared | dict(matcher.parameters)
             text = json.dumps(parameters, default=str) if parameters else ""
             job = Job(matcher, case.name, source, target, case.input if plan.input else None, imports, text)
-            unaided = replace(job, matcher=replace(matcher, name=matcher.name + UNAIDED), input=None)
-            for variant in [job, unaided] if contrasted else [job]:
-                given = [digests[matcher.name], entry.checksums[case.name], text, variant.input is not None]
-                once.append(replace(variant, fingerprint=_hash(given)))
+            given = [digests[matcher.name], entry.checksums[case.name], text, job.input is not None]
+            once.append(replace(job, fingerprint=_hash(given)))
     for repeat in range(1, plan.repeat + 1):
         yield from (
             replace(job, repeat=repeat, limits=plan.limits, shared_cores=plan.parallel > 1) for job in once
