@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
+from unicodedata import normalize
 
 from omkg.formats.files import read_text
 from omkg.formats.sheets import read_sheets
@@ -19,7 +20,7 @@ def read_lexicon(document: Document) -> dict[str, str]:
     for sheet in read_sheets(document):
         started = False
         for number, row in enumerate(sheet.rows):
-            cells = [cell.strip() for cell in row if cell.strip()]
+            cells = [normalize("NFC", cell.strip()) for cell in row if cell.strip()]
             if len(cells) > 1:
                 lexicon.setdefault(cells[0], cells[1])
                 started = True

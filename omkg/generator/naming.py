@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from omkg.generator.axioms import COMMENT, LABEL, OBO, OWL, Axiom, Draft, is_blank
 from omkg.generator.chance import Chance
+from omkg.model.notices import notify
 from omkg.model.ontology import CLASS, PROPERTY
 
 # From a name or word, as lower-case words with spaces between them, to what replaces it.
@@ -42,11 +43,16 @@ class Rewording:
     def __call__(self, draft: Draft, amount: float, chance: Chance) -> Draft:
         labels = _labels(draft)
 
-        def reworded(term: str) -> str:
+        def phrase(term: str) -> str:
             name = unquote(draft.name(term))
-            phrase = phrase_of(labels[term] if term in labels and IDENTIFIER.search(name) else name)
-            return self.lexicon.get(phrase) or " ".join(self.lexicon.get(w, w) for w in phrase.split())
+            return phrase_of(labels[term] if term in labels and IDENTIFIER.search(name) else name)
 
+        def reworded(term: str) -> str:
+            old = phrase(term)
+            return self.lexicon.get(old) or " ".join(self.lexicon.get(word, word) for word in old.split())
+
+        if all(reworded(term) == phrase(term) for term in draft.of_kind(CLASS, PROPERTY)):
+            notify("the word list changes no name. Its first column must hold the ontology's own words")
         return _rename(draft, amount, chance, reworded)
 
     def comments(self, draft: Draft, amount: float, chance: Chance) -> Draft:

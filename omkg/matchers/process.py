@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
@@ -21,7 +22,7 @@ from omkg.model.tool import Outcome
 from omkg.model.track import OK
 
 WARDEN = Path(__file__).with_name("warden.py")
-FIRST_PAUSE, LONGEST_PAUSE = 0.01, 0.1
+FIRST_PAUSE, LONGEST_PAUSE = 0.02, 0.1
 # What runtimes print when they hit a ceiling of their own, such as Java's -Xmx.
 EXHAUSTED = ("java.lang.OutOfMemoryError", "\nMemoryError", "std::bad_alloc", "heap out of memory")
 
@@ -31,7 +32,7 @@ is_abandoned: ContextVar[Callable[[], bool]] = ContextVar("is_abandoned", defaul
 
 def supervise(command: Sequence[str], scratch: Scratch, environment: Mapping[str, str] = {}) -> Outcome:
     """The program's outcome, without an alignment. Its output is left in the scratch folder."""
-    began = time.perf_counter()
+    began, strangers = time.perf_counter(), set(psutil.pids())
     reading, writing = os.pipe()
     with open(reading, "rb", buffering=0) as report:
         with open(writing), scratch.stdout.open("wb") as stdout, scratch.stderr.open("wb") as stderr:
@@ -45,7 +46,7 @@ def supervise(command: Sequence[str], scratch: Scratch, environment: Mapping[str
                 pass_fds=[writing],
                 start_new_session=True,
             )
-        tree, pause = Tree(psutil.Process(warden.pid)), FIRST_PAUSE
+        tree, pause = Tree(warden.pid, strangers), FIRST_PAUSE
         try:
             while not select.select([report], [], [], pause)[0]:
                 if tree.sample() > scratch.memory or _printed(scratch) > FILE_BYTES or is_abandoned.get()():
@@ -65,20 +66,32 @@ def supervise(command: Sequence[str], scratch: Scratch, environment: Mapping[str
 class Tree:
     """The processes below the warden."""
 
-    def __init__(self, warden: psutil.Process) -> None:
-        self.warden = warden
+    def __init__(self, warden: int, strangers: set[int]) -> None:
+        self.warden, self.strangers = warden, strangers
         self.members: list[psutil.Process] = []
         self.peak = 0
 
     def sample(self) -> int:
-        with suppress(psutil.Error):
-            self.members = self.warden.children(recursive=True) or self.members
+        self.members = self._descendants() or self.members
         held = sum(map(_resident, self.members))
         if held > self.peak and len(self.members) > 1:
             # Forked processes share pages. Counting each once is slow, so it is done only at a peak.
             held = sum(map(_proportional, self.members))
         self.peak = max(self.peak, held)
         return self.peak
+
+    def _descendants(self) -> list[psutil.Process]:
+        """Only processes younger than the run are looked at, since a sample takes time from the matcher."""
+        present, children = set(psutil.pids()), defaultdict(list)
+        self.strangers &= present
+        for pid in present - self.strangers:
+            with suppress(psutil.Error):
+                process = psutil.Process(pid)
+                children[process.ppid()].append(process)
+        found = children.pop(self.warden, [])
+        for process in found:
+            found += children.pop(process.pid, [])
+        return found
 
     def kill(self) -> None:
         """Those that the warden could not reach: it was killed, or the system lets it adopt no orphans."""

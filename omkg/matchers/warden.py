@@ -7,11 +7,11 @@ matcher itself and still measure it. The warden also stops the matcher when its 
 written to or closed, which happens even if omkg is killed. Imports are few, since each run pays for them.
 """
 
+import _signal as signal  # The module `signal` would add half to the time that this takes to start.
 import _thread
 import os
 import resource
 import select
-import signal
 import sys
 import time
 

@@ -145,7 +145,7 @@ def test_the_gain_from_an_input_alignment(track):
 
 
 def test_imports_go_with_an_ontology_but_never_the_reference(track):
-    imports = "<http://a.example/> <http://www.w3.org/2002/07/owl#imports> <http://a.example/part>, <a:/reference> ."
+    imports = "[] <http://www.w3.org/2002/07/owl#imports> <http://a.example/part>, <a:/reference> ."
     (track / "one/source.rdf").rename(track / "one/part.rdf")
     write(track / "one/source.ttl", imports)
     omkg.run(track, "c", {"M": shell("answer; find .. -type f >&2")}, tests="one")
@@ -175,7 +175,7 @@ def test_a_campaign_file_is_stored_with_its_parts_and_versions(track, tmp_path, 
     base = write(
         tmp_path / "common/base.toml", f"[matchers]\nM = {json.dumps(spec)}\n[limits]\ntimeout = '1min'\n"
     )
-    text = f"include = 'common/base.toml'\ntracks = {json.dumps(track.name)}\nmeasures = ['f2']\ncreator = 'Made Up'\n"
+    text = f"include = 'common/base.toml'\ntracks = {json.dumps(track.name)}\nmeasures = ['f2']\n"
     main = write(tmp_path / "trial.toml", text)
     assert omkg.run(main)[0]["f2"] == pytest.approx(5 / 14)
     base.write_text(base.read_text() + "memory = '1GB'\n")
