@@ -20,6 +20,8 @@ class Method:
             raise unknown("engine", self.engine, ENGINES)
         if len(self.gamma_prior) != 2 or not all(1e-6 <= value <= 1e4 for value in self.gamma_prior):
             raise OmkgError("the gamma prior is a shape and a rate, each from 0.000001 to 10000")
+        if self.gamma_prior[0] / self.gamma_prior[1] > 1e6:
+            raise OmkgError("the gamma prior's mean, its shape over its rate, may be at most 1000000")
         if not 0 <= self.seed < 2**31:
             raise OmkgError(f"the seed must be from 0 to {2**31 - 1}")
 

@@ -41,6 +41,7 @@ def test_from_a_table_and_a_survey_to_a_ranking(omkg_cli, tmp_path):
         (["rank", "c", "--graph", "g.gif"], "must end in .svg"),
         (["weights", "s", "--gamma-prior", "flat"], "expected SHAPE,RATE"),
         (["weights", "s", "--gamma-prior", "0"], "a shape and a rate"),
+        (["weights", "s", "--gamma-prior", "1000,0.00001"], "prior's mean"),
         (["weights", "s", "--seed", "-1"], "the seed must be"),
         (["weights", "absent.xlsx"], "No such file"),
         (["survey", "s.xlsx", "--criteria", "a,b\x01"], "printable characters"),

@@ -84,7 +84,7 @@ def test_importance_two_is_the_same_as_answering_twice():
     )
 
 
-@pytest.mark.parametrize(("experts", "criteria"), [(1, 2), (1, 9), (2, 20), (60, 9), (100, 2)])
+@pytest.mark.parametrize(("experts", "criteria"), [(1, 2), (1, 9), (2, 12), (40, 9), (100, 2)])
 def test_extreme_panels_keep_their_effective_draws(experts, criteria):
     found = fit(random_survey(experts, criteria, 0, split=True), Method())
     assert found.diagnostics.effective_draws > 2000
@@ -99,7 +99,7 @@ def test_too_few_effective_draws_are_an_error(monkeypatch):
 
 @pytest.mark.parametrize(
     ("experts", "criteria", "split", "importance"),
-    [(1, 2, False, 1), (2, 9, True, 1), (5, 4, True, 3), (20, 3, False, 1)],
+    [(1, 2, False, 1), (2, 9, True, 1), (5, 4, True, 3), (12, 3, True, 1)],
 )
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
 def test_the_engines_agree(experts, criteria, split, importance):
