@@ -40,9 +40,11 @@ if TYPE_CHECKING:
     from omkg.workflows.generate import generate as generate
     from omkg.workflows.measure import measure as measure
     from omkg.workflows.published import import_table as import_table
+    from omkg.workflows.plot import plot as plot
     from omkg.workflows.query import query as query
     from omkg.workflows.rank import rank as rank
     from omkg.workflows.sampling import sample as sample
+    from omkg.workflows.report import report as report
     from omkg.workflows.run import run as run
     from omkg.workflows.scaling import scaling as scaling
     from omkg.workflows.score import score as score
@@ -54,8 +56,16 @@ if TYPE_CHECKING:
     from omkg.workflows.tools import import_tool as import_tool
     from omkg.workflows.view import view as view
     from omkg.workflows.weights import weights as weights
+    from omkg.workflows.harvest import harvest as harvest
+    from omkg.workflows.publish import publish as publish
+    from omkg.workflows.invitations import invite as invite
+    from omkg.service.app import create_app as create_app
 
 _MODULES = {
+    "harvest": "workflows.harvest",
+    "publish": "workflows.publish",
+    "invite": "workflows.invitations",
+    "create_app": "service.app",
     "sweep": "workflows.sweep",
     "sample": "workflows.sampling",
     "stored_conflicts": "workflows.conflicts",
@@ -96,6 +106,8 @@ _MODULES = {
     "generate": "workflows.generate",
     "import_tool": "workflows.tools",
     "measure": "workflows.measure",
+    "plot": "workflows.plot",
+    "report": "workflows.report",
     "render": "views.tables",
     "run": "workflows.run",
     "scaling": "workflows.scaling",

@@ -1,0 +1,179 @@
+"""The tables of a matchup: its pairs with their significance, mean ranks, and the cells that differ."""
+
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from typing import Any
+
+from omkg.model.alignment import Cell
+from omkg.model.errors import OmkgError
+from omkg.model.measure import Measure
+from omkg.model.table import Table
+from omkg.statistics.bootstrap import interval, resampled, total
+from omkg.statistics.significance import CORRECTIONS, Outcome, Ranks, friedman, mcnemar, wilcoxon, wins
+from omkg.views.matchup import MCNEMAR, Matchup, Procedure, Rival, sign
+
+# The errors that McNemar's test counts for a measure. It says nothing about any other measure.
+_COUNTED: dict[str, tuple[str, ...]] = dict.fromkeys(("f1", "hamming", "overall"), ("missed", "wrong"))
+_COUNTED |= dict.fromkeys(("recall", "tp", "fn"), ("missed",)) | {"fp": ("wrong",)}
+_PAIR = ("a", "b", "test", "measure", "a_value", "b_value", "change", "low", "high", "gained", "lost")
+_TEST = ("method", "a_wins", "b_wins", "p", "p_adjusted", "b_better", "winner", "a_missing", "b_missing")
+_ALWAYS = ("p", "winner")
+_CELL = ("test", "change", "verdict", "source", "relation", "target", "source_label", "target_label")
+
+
+def pairs_table(matchup: Matchup, procedure: Procedure, *, changes: bool = True) -> Table:
+    """A row for each pair and measure, over all the cases. `changes` counts the cells gained and lost."""
+    rows = [row for m in matchup.measures for row in _pair_rows(matchup, m, procedure, changes)]
+    return _finished(rows, matchup, procedure)
+
+
+def tests_table(matchup: Matchup, procedure: Procedure) -> Table:
+    """A row for each pair, measure and case. The correction is for all of these rows."""
+    if procedure.method not in (None, *MCNEMAR):
+        raise OmkgError(f"{procedure.method} needs several cases; one case takes {', '.join(MCNEMAR)}")
+    rows = [
+        row | {"test": test}
+        for measure in matchup.measures
+        for test in matchup.tests
+        for row in _pair_rows(replace(matchup, tests=(test,)), measure, procedure, True)
+    ]
+    return _finished(rows, matchup, procedure)
+
+
+def _pair_rows(
+    matchup: Matchup, measure: Measure, procedure: Procedure, changes: bool
+) -> Iterator[dict[str, Any]]:
+    tests, sides = matchup.tests, matchup.rivals
+    method = _method(matchup, measure, procedure)
+    values = {side: total(measure, side.cases(tests)) for side in sides}
+    scores = dict(zip(sides, _oriented(matchup, measure), strict=True))
+    drawn = resampled(measure, [side.cases(tests) for side in sides]) if len(tests) > 1 else None
+    ranks = friedman_of(matchup, measure) if method == "nemenyi" else None
+    for a, b in matchup.pairs:
+        row: dict[str, Any] = {"a": a.name, "b": b.name, "measure": measure.id}
+        row |= {"a_value": values[a], "b_value": values[b], "change": values[b] - values[a]}
+        first, second = sides.index(a), sides.index(b)
+        if drawn is not None:
+            row["low"], row["high"] = interval(drawn[second] - drawn[first], procedure.alpha)
+        if changes and matchup.has_cells:
+            row["lost"], row["gained"] = _cell_wins(a, b, tests, ("missed",))
+        if any(side.absent for side in sides):
+            row["a_missing"], row["b_missing"] = (len(side.absent.intersection(tests)) for side in (a, b))
+        if ranks:
+            # The post-hoc test holds only once Friedman's has found a difference.
+            leaning = (ranks.means[first] - ranks.means[second]) * (ranks.p < procedure.alpha)
+            row["outcome"] = Outcome(*wins(scores[a], scores[b]), ranks.nemenyi(first, second), leaning)
+        elif method == "wilcoxon":
+            row["outcome"] = wilcoxon(scores[a], scores[b])
+        elif method:
+            row["outcome"] = mcnemar(*_cell_wins(a, b, tests, _COUNTED[measure.id]), method)
+        yield row | {"method": method}
+
+
+def _method(matchup: Matchup, measure: Measure, procedure: Procedure) -> str | None:
+    """None where one case leaves nothing to test."""
+    asked, several = procedure.method, len(matchup.tests) > 1
+    if asked is None:
+        return "wilcoxon" if several else "mid-p" if matchup.has_cells and measure.id in _COUNTED else None
+    if asked not in MCNEMAR and not several:
+        raise OmkgError(f"{asked} needs several cases; one case takes {', '.join(MCNEMAR)}")
+    if asked in MCNEMAR and measure.id not in _COUNTED:
+        raise OmkgError(f"McNemar's test counts errors, so it suits {', '.join(_COUNTED)}, not {measure.id}")
+    return asked
+
+
+def _finished(rows: list[dict[str, Any]], matchup: Matchup, procedure: Procedure) -> Table:
+    """With each measure's p-values corrected as one family."""
+    for measure in matchup.measures:
+        family = [row for row in rows if row["measure"] == measure.id and "outcome" in row]
+        correct = CORRECTIONS[correction_of(procedure) if family else "none"]
+        for row, adjusted in zip(family, correct([row["outcome"].p for row in family]), strict=True):
+            outcome = row.pop("outcome")
+            row |= {name: getattr(outcome, name) for name in ("a_wins", "b_wins", "p", "b_better")}
+            row["p_adjusted"] = adjusted
+            if adjusted < procedure.alpha and outcome.leaning:
+                row["winner"] = row["b" if outcome.leaning > 0 else "a"]
+    columns = [name for name in _PAIR + _TEST if name in _ALWAYS or any(name in row for row in rows)]
+    return Table.of(rows, columns, keys=tuple(name for name in _PAIR[:4] if name in columns))
+
+
+def correction_of(procedure: Procedure) -> str:
+    return "none" if procedure.method == "nemenyi" else procedure.correction
+
+
+def _oriented(matchup: Matchup, measure: Measure) -> list[list[float]]:
+    better = sign(measure)
+    return [[better * side.score(test, measure) for test in matchup.tests] for side in matchup.rivals]
+
+
+def friedman_of(matchup: Matchup, measure: Measure) -> Ranks:
+    if len(matchup.rivals) < 3 or len(matchup.tests) < 2:
+        raise OmkgError("Friedman's test needs at least three systems and two test cases")
+    return friedman(_oriented(matchup, measure))
+
+
+def ranks_table(matchup: Matchup, procedure: Procedure) -> Table:
+    """A row for each system and measure, the best mean rank first."""
+    rows = []
+    for measure in matchup.measures:
+        ranks, sides = friedman_of(matchup, measure), matchup.rivals
+        shared = {"critical_difference": ranks.critical_difference(procedure.alpha), "friedman_p": ranks.p}
+        drawn = resampled(measure, [side.cases(matchup.tests) for side in sides])
+        for index in sorted(range(len(sides)), key=ranks.means.__getitem__):
+            side, (low, high) = sides[index], interval(drawn[index], procedure.alpha)
+            value = total(measure, side.cases(matchup.tests))
+            row = {"system": side.name, "measure": measure.id, "value": value, "low": low, "high": high}
+            missing = {"missing": len(side.absent.intersection(matchup.tests))}
+            rows.append(
+                row | {"mean_rank": ranks.means[index]} | shared | (missing if _any_absent(sides) else {})
+            )
+    return Table.of(rows, keys=("system", "measure"))
+
+
+def _any_absent(sides: Sequence[Rival]) -> bool:
+    return any(side.absent for side in sides)
+
+
+def _errors(side: Rival, test: str, kind: str) -> Set[Cell]:
+    if side.errors is None:
+        raise OmkgError(f"the cells of {side.name} are not here: its results are published, or blind")
+    return getattr(side.errors(test), kind)
+
+
+def _cell_wins(a: Rival, b: Rival, tests: Sequence[str], kinds: Sequence[str]) -> tuple[int, int]:
+    """How many errors only b made, and how many only a."""
+    made = [(_errors(a, test, kind), _errors(b, test, kind)) for test in tests for kind in kinds]
+    return sum(len(of_b - of_a) for of_a, of_b in made), sum(len(of_a - of_b) for of_a, of_b in made)
+
+
+def cells_table(matchup: Matchup) -> Table:
+    """What b gained and lost against a, the changes for the worse first."""
+    changes = (
+        ("lost", "right", "missed", True),
+        ("gained", "wrong", "wrong", True),
+        ("gained", "right", "missed", False),
+        ("lost", "wrong", "wrong", False),
+    )
+    rows, named = [], ("a", "b") if len(matchup.pairs) > 1 else ()
+    for a, b in matchup.pairs:
+        for change, verdict, kind, worse in changes:
+            erring, other = (b, a) if worse else (a, b)
+            for test in matchup.tests:
+                cells = sorted(_errors(erring, test, kind) - _errors(other, test, kind))
+                labels = erring.labels(test) if cells else {}
+                for source, target, relation in cells:
+                    said = (
+                        test,
+                        change,
+                        verdict,
+                        source,
+                        relation,
+                        target,
+                        *map(labels.get, (source, target)),
+                    )
+                    rows.append(
+                        dict(
+                            zip(named, (a.name, b.name), strict=False), **dict(zip(_CELL, said, strict=True))
+                        )
+                    )
+    return Table.of(rows, (*named, *_CELL))

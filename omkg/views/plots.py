@@ -1,0 +1,159 @@
+"""The kinds of plot, and drawing one from a store. matplotlib is loaded only to draw."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from omkg.graph.campaigns import read_campaign
+from omkg.graph.reader import Reader
+from omkg.model import limits
+from omkg.model.errors import OmkgError, unknown
+from omkg.views.selection import NoDataError, Selection
+from omkg.views.view import Names
+
+if TYPE_CHECKING:
+    from omkg.views.canvas import Picture
+
+_DATED = """SELECT * {
+    ?campaign a omkg:Campaign ; rdfs:label ?name ; omkg:year ?year ; omkg:track ?track ; omkg:origin ?origin .
+    OPTIONAL { ?campaign omkg:profile/rdfs:label ?profile }
+} ORDER BY ?name"""
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    # The module of this package, and the function in it, that draws it.
+    drawn_by: str
+    # Whether a campaign has what it needs.
+    possible: Callable[[Selection], bool]
+    takes_measure: bool = True
+
+
+def _scored(selection: Selection) -> bool:
+    measures = (measure for held in selection.holdings for measure in held.measures.values())
+    return any(measure.direction != "neutral" for measure in measures)
+
+
+def _cases(selection: Selection) -> int:
+    return len({run.test_name for member in selection.members for run in member.runs})
+
+
+def _judged_cells(selection: Selection) -> bool:
+    return selection.holds("tp") and selection.readable()[0].has_cells()
+
+
+def _sized(selection: Selection) -> bool:
+    tests = selection.campaigns[0].tests.values()
+    sizes = {selection.reader.value(test, "omkg:entityCount") for test in tests} - {None}
+    return selection.holds("runtime") and len(sizes) > 1
+
+
+def _has_other_years(selection: Selection) -> bool:
+    return _scored(selection) and bool(_over_the_years(selection.reader, [selection.title]))
+
+
+def _rankable(selection: Selection) -> bool:
+    systems = len(selection.readable()[0].members)
+    return _scored(selection) and _cases(selection) > 1 and 2 < systems <= limits.COMPARED_SYSTEMS
+
+
+KINDS = {
+    "triangle": Kind(
+        "Precision and recall", "scatters:triangle", lambda s: s.holds("precision", "recall"), False
+    ),
+    "precision-recall": Kind("Precision/recall curves", "curves:precision_recall", _judged_cells, False),
+    "threshold": Kind("Scores by threshold", "curves:threshold", _judged_cells),
+    "heatmap": Kind(
+        "Systems by test cases",
+        "heatmap:heatmap",
+        lambda s: _scored(s) and 1 < _cases(s) <= limits.HEAT_MAP_TESTS,
+    ),
+    "runtime": Kind("Quality against run time", "scatters:runtime", lambda s: s.holds("runtime", "f1")),
+    "years": Kind("Change over the years", "trends:years", _has_other_years),
+    "scaling": Kind("Scaling", "trends:scaling", _sized),
+    "critical-difference": Kind("Critical differences", "critical:critical_difference", _rankable),
+}
+_SYNONYMS = {
+    "pr": "precision-recall",
+    "curves": "precision-recall",
+    "cd": "critical-difference",
+    "heat-map": "heatmap",
+}
+
+
+def available_plots(reader: Reader, campaign: str) -> list[str]:
+    """The kinds for which this reader has the campaign's data."""
+    return possible_plots(Selection.of(reader, [campaign]))
+
+
+def possible_plots(selection: Selection) -> list[str]:
+    readable = selection.readable()[0].members
+    return [
+        name for name, kind in KINDS.items() if (readable or name == "heatmap") and kind.possible(selection)
+    ]
+
+
+def render_plot(
+    reader: Reader,
+    kind: str,
+    campaigns: Sequence[str],
+    format: str = "svg",
+    *,
+    measure: str | None = None,
+    systems: Names = (),
+    tests: Names = (),
+    title: str | None = None,
+) -> bytes:
+    """The bytes of an SVG, PNG or PDF file."""
+    return draw(reader, kind, campaigns, measure=measure, systems=systems, tests=tests, title=title).render(
+        format
+    )
+
+
+def draw(
+    reader: Reader,
+    kind: str,
+    campaigns: Sequence[str],
+    *,
+    measure: str | None = None,
+    systems: Names = (),
+    tests: Names = (),
+    title: str | None = None,
+) -> "Picture":
+    """For `years`, one campaign stands for all with its track and profile, and none for every such series."""
+    kind = _SYNONYMS.get(kind.lower(), kind.lower())
+    if kind not in KINDS:
+        raise unknown("plot", kind, KINDS)
+    named = [campaigns] if isinstance(campaigns, str) else campaigns
+    if kind == "years" and len(named) < 2:
+        if not (named := _over_the_years(reader, named)):
+            raise NoDataError("no campaigns of two years share this track and profile; name those to draw")
+        title = KINDS[kind].title if title is None else title
+    if not named:
+        raise OmkgError("name at least one campaign")
+    return draw_selection(Selection.of(reader, named, systems, tests), kind, measure, title)
+
+
+def draw_selection(selection: Selection, kind: str, measure: str | None, title: str | None) -> "Picture":
+    from omkg.views.canvas import finish, styled
+
+    if measure and not KINDS[kind].takes_measure:
+        raise OmkgError(f"the plot {kind} shows precision and recall, and takes no measure")
+    module, _, function = KINDS[kind].drawn_by.partition(":")
+    with styled():
+        axes, notes = getattr(import_module(f"omkg.views.{module}"), function)(selection, measure)
+        if selection.tests:
+            notes.append(f"Only the test cases {', '.join(selection.tests)}.")
+        return finish(axes, f"{KINDS[kind].title}: {selection.title}" if title is None else title, notes)
+
+
+def _over_the_years(reader: Reader, named: Sequence[str]) -> list[str]:
+    """The campaigns that share their track and profile with one of another year, and with any named one."""
+    rows = reader.select(_DATED)
+    series = {row["name"]: (row["track"], row["origin"], row["profile"]) for row in rows}
+    years = Counter(key for key, _ in {(series[row["name"]], row["year"]) for row in rows})
+    wanted = {series.get(read_campaign(reader, name).name) for name in named} or set(years)
+    return [name for name, key in series.items() if years[key] > 1 and key in wanted]
