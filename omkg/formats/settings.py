@@ -139,8 +139,8 @@ def read_parameters(document: Document) -> dict[str, Any]:
 
         read, errors = yaml.safe_load, yaml.YAMLError  # type: ignore[assignment]
     try:
-        parameters = read(text)
-    except (errors, RecursionError) as error:
+        parameters = json.loads(json.dumps(read(text), default=str))
+    except (errors, ValueError, TypeError, RecursionError) as error:
         raise FormatError(document.name, f"not valid JSON or YAML: {' '.join(str(error).split())}") from None
     if not isinstance(parameters, dict):
         raise FormatError(document.name, "expected parameters as a map in JSON or YAML")

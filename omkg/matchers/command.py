@@ -18,7 +18,7 @@ PLACEHOLDER = re.compile(r"\$\{([^{}]*)\}")
 GROUP = re.compile(r"\$\[([^\]]*)\]")
 INPUTS = ("source", "target", "inputAlignment", "parameters")
 SEPARATORS = {"file.separator": os.sep, "path.separator": os.pathsep, "File.pathSeparator": os.pathsep}
-NAMES = (*INPUTS, *(f"{name}Path" for name in INPUTS), "output", "scratch", *SEPARATORS)
+NAMES = (*INPUTS, *(f"{name}Path" for name in INPUTS), "output", "scratch", "here", *SEPARATORS)
 SHELL_OPERATORS = {"|", ">", ">>", "<", "2>", "2>&1", "&&", "||", ";"}
 
 
@@ -66,15 +66,20 @@ def fill(template: str, values: Mapping[str, str]) -> list[str]:
 def installed(file: Document) -> Path:
     """A named file in its own place, beside its libraries; on a worker that lacks it, the copy sent there."""
     original = Path(file.name)
-    if original == file.path or (original.is_file() and original.read_bytes() == file.path.read_bytes()):
+    if original == file.path:
         return original
+    if original.is_file():
+        theirs = original.read_bytes()
+        # A compiled program, such as an interpreter, is rightly different on each machine.
+        if theirs == file.path.read_bytes() or (os.access(original, os.X_OK) and theirs[:2] != b"#!"):
+            return original
     file.path.chmod(0o755)
     return file.path
 
 
 def expand(template: str, matcher: Matcher, scratch: Scratch) -> list[str]:
     values = scratch.environment() | dict.fromkeys(NAMES, "") | SEPARATORS
-    values |= {"output": str(scratch.output), "scratch": str(scratch.work)}
+    values |= {"output": str(scratch.output), "scratch": str(scratch.work), "here": matcher.folder}
     for name, path in scratch.inputs.items():
         values |= {name: path.as_uri(), f"{name}Path": str(path)}
     files = matcher.files

@@ -71,7 +71,7 @@ def located(matcher: Matcher, folder: Path) -> Matcher:
     """The matcher with its spec checked and in full, and the files that it names found from the folder."""
     if matcher.function:
         return matcher
-    matcher = replace(matcher, spec=_in_full(matcher.spec.strip(), folder))
+    matcher = replace(matcher, spec=_in_full(matcher.spec.strip(), folder), folder=os.path.abspath(folder))
     kind, rest = kind_of(matcher).name, matcher.spec.partition(":")[2]
     with about(matcher):
         if kind == "command":

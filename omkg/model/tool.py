@@ -30,6 +30,8 @@ class Matcher:
     # Of a registered tool.
     tool: str = ""
     version: str = ""
+    # Where the spec was given: what its relative paths count from.
+    folder: str = ""
     # The files that `spec` names, by the word that names each.
     files: Mapping[str, Document] = field(default_factory=dict)
     # A pickled Python function, and the folders in which its imports are found.

@@ -40,6 +40,7 @@ def conduct(
         for _, (execution, alignment) in progress(results, "Running", len(agenda.pending)):
             _tell_first_failure(execution, finished)
             finished.append(journal.add(execution, alignment))
+            del alignment  # The last one may be large, and would stay while all are scored.
     except (KeyboardInterrupt, OmkgError):
         results.close()
         _keep(home, entry, plan, agenda, finished, journal)

@@ -96,19 +96,22 @@ def _pooled(
     function: Callable[[Job], Result], jobs: Sequence[Job], start: int, workers: int
 ) -> Results[Result]:
     """loky, unlike multiprocessing, neither forks a process with threads nor runs the user's script again."""
+    import tempfile
+
     import loky
 
-    pool = loky.ProcessPoolExecutor(
-        min(workers, len(jobs) - start), initializer=_serve, initargs=(os.getpid(),)
-    )
-    try:
-        indexes = {pool.submit(noting, function, jobs[index]): index for index in range(start, len(jobs))}
-        for done in loky.as_completed(indexes):
-            yield indexes.pop(done), retold(*done.result())
-    except loky.BrokenProcessPool:
-        raise OmkgError("a worker process was killed, perhaps because memory ran out") from None
-    finally:
-        pool.shutdown(kill_workers=True)
+    # Workers that are killed cannot clean up, so their temporary files go in a folder of ours.
+    with tempfile.TemporaryDirectory(prefix="omkg-", ignore_cleanup_errors=True) as folder:
+        setup = {"initializer": _serve, "initargs": (os.getpid(),), "env": {"TMPDIR": folder}}
+        pool = loky.ProcessPoolExecutor(min(workers, len(jobs) - start), **setup)
+        try:
+            indexes = {pool.submit(noting, function, jobs[index]): index for index in range(start, len(jobs))}
+            for done in loky.as_completed(indexes):
+                yield indexes.pop(done), retold(*done.result())
+        except loky.BrokenProcessPool:
+            raise OmkgError("a worker process was killed, perhaps because memory ran out") from None
+        finally:
+            pool.shutdown(kill_workers=True)
 
 
 def _serve(parent: int) -> None:

@@ -80,6 +80,9 @@ def _ontology(document: Document, _version: object) -> Ontology:
     return read_ontology(document)
 
 
+forget_ontologies = _ontology.cache_clear
+
+
 def remarks(comparison: Comparison) -> Iterator[str]:
     """One brief notice with all that was odd about an alignment."""
     if odd := [*comparison.alignment.oddities, *diagnose(comparison)]:

@@ -22,7 +22,7 @@ from omkg.model.ontology import ALL
 from omkg.model.track import Track
 from omkg.workflows.executor import LOCAL, Executor
 from omkg.workflows.recording import Entry, record
-from omkg.workflows.scoring import Job, ScoredCase, score_case
+from omkg.workflows.scoring import Job, ScoredCase, forget_ontologies, score_case
 
 _NOTICES_SHOWN = 12
 _FILES = {
@@ -47,6 +47,8 @@ def score_all(work: Sequence[Job], workers: Executor = LOCAL) -> list[ScoredCase
     width = workers.width
     pieces = [piece for job in work for piece in _split(job, width // len(work))]
     done = dict(progress(workers.map(score_case, pieces), "Scoring", len(pieces)))
+    # Storing needs the memory that they hold.
+    forget_ontologies()
     scored = [done[index] for index in sorted(done)]
     notices = list(
         dict.fromkeys(chain.from_iterable(chain(r.notices, *(run.notices for run in r.runs)) for r in scored))

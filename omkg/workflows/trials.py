@@ -48,12 +48,14 @@ def jobs_of(plan: Plan, matchers: Sequence[Matcher], entry: Entry) -> Iterator[J
             raise OmkgError(f"the case {case.name} lacks an ontology, so no matcher can be run on it")
         imports = _imports(case, {"source": beside(source), "target": beside(target)})
         shared = read_parameters(case.parameters) if case.parameters else {}
+        # Not the reference, so that mending it costs no run that is still in the journal.
+        roles = ("source", "target", "input") if plan.input and case.input else ("source", "target")
+        given = [entry.checksums[case.name][role] for role in roles]
         for matcher in matchers:
             parameters = shared | dict(matcher.parameters)
             text = json.dumps(parameters, default=str) if parameters else ""
             job = Job(matcher, case.name, source, target, case.input if plan.input else None, imports, text)
-            given = [digests[matcher.name], entry.checksums[case.name], text, job.input is not None]
-            once.append(replace(job, fingerprint=_hash(given)))
+            once.append(replace(job, fingerprint=_hash([digests[matcher.name], given, text])))
     for repeat in range(1, plan.repeat + 1):
         yield from (
             replace(job, repeat=repeat, limits=plan.limits, shared_cores=plan.parallel > 1) for job in once

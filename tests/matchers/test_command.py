@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from matching import ANSWER, A, B, python, shell
+from support import write
 
-from omkg.matchers.command import fill
+from omkg.matchers.command import fill, installed
 from omkg.matchers.kinds import kind_of, located
 from omkg.model.errors import OmkgError
 from omkg.model.tool import Matcher
@@ -69,6 +70,16 @@ def test_a_script_is_found_from_the_users_folder(attempt, tmp_path):
     script.write_text('cat "$(dirname "$0")/answer"')
     (tmp_path / "answer").write_text(ANSWER)
     assert attempt('''sh "my \\"own\\" matcher's.sh"''')[1] == ANSWER
+    assert attempt("cat ${here}/answer")[1] == ANSWER
+
+
+def test_a_worker_uses_the_copy_it_was_sent_unless_it_has_that_file_or_program(tmp_path):
+    own, sent = tmp_path / "own", write(tmp_path / "sent", "#!new")
+    travelled = Document(sent, str(own))
+    assert installed(travelled) == sent
+    for text, expected in (("#!old", sent), ("#!new", own), ("compiled", own)):
+        write(own, text).chmod(0o755)
+        assert installed(travelled) == expected
 
 
 def test_a_package_is_unpacked_and_installed(attempt, tmp_path):
