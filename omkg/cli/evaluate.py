@@ -26,6 +26,7 @@ scheduler = click.option(
 @click.option("--blind", is_flag=True, help="Keep the references, and all cells, private.")
 @click.option("--private", is_flag=True, help="Keep the whole campaign private.")
 @click.option("--no-store", is_flag=True, help="Only print the table.")
+@options.aids
 @scheduler
 @options.prints_table
 @options.with_store
@@ -38,8 +39,9 @@ def evaluate(no_store: bool, **given: Any) -> Table:
 
 @click.command()
 @click.argument("campaign")
-@options.listed("--measures", "-m", required=True, help="`omkg list measures` names them.")
+@options.listed("--measures", "-m", help="`omkg list measures` names them.")
 @options.by
+@options.aids
 @scheduler
 @options.prints_table
 @options.with_store

@@ -46,6 +46,7 @@ from omkg.views.view import names
 @click.option("--blind", is_flag=True, help="Keep the references, and all cells, private.")
 @click.option("--private", is_flag=True, help="Keep the whole campaign private.")
 @click.option("--seals-client", metavar="JAR", help="For SEALS packages.  [default: $OMKG_SEALS_CLIENT]")
+@options.reasoner
 @scheduler
 @options.prints_table
 @options.with_store

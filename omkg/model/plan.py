@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from omkg.model.budget import Budget
 from omkg.model.errors import OmkgError
 from omkg.model.generation import Generation
 from omkg.model.limits import PARALLEL_RUNS, RUN_REPEATS
@@ -39,6 +40,7 @@ class Plan:
     measures: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
     limits: Limits = field(default_factory=Limits)
+    budget: Budget = field(default_factory=Budget)
     repeat: int = 1
     parallel: int = 1
     blind: bool = False

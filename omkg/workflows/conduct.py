@@ -9,8 +9,10 @@ from omkg.graph.change import Change
 from omkg.graph.descriptions import link_workflow, put_workflow
 from omkg.graph.executions import put_execution
 from omkg.graph.registry import put_namesake
+from omkg.graph.runs import read_runs
 from omkg.graph.store import Store
 from omkg.matchers.runner import perform
+from omkg.measures.assistance import GAIN
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Scores
 from omkg.model.notices import notify, plural, progress
@@ -18,9 +20,10 @@ from omkg.model.plan import Plan
 from omkg.model.run import Run
 from omkg.model.tool import Execution, Matcher
 from omkg.model.track import MISSING, OK, UNREADABLE, Submission
+from omkg.workflows.aids import stored_files
 from omkg.workflows.executor import LOCAL, Executor
 from omkg.workflows.journal import Journal
-from omkg.workflows.recording import Entry, jobs
+from omkg.workflows.recording import Entry, enter, jobs
 from omkg.workflows.storing import commit, score_all
 from omkg.workflows.trials import Again, Agenda, agenda_of, jobs_of
 
@@ -47,6 +50,23 @@ def conduct(
         raise
     _store(home, entry, plan, agenda, finished, workers)
     journal.discard(finished)
+
+
+def with_unaided(
+    home: Store, entry: Entry, plan: Plan, matchers: Sequence[Matcher], workers: Executor, again: Again
+) -> Entry:
+    """Where a gain is wanted, first conduct a twin campaign without the input, to measure it against."""
+    campaign = entry.campaign
+    if not {measure.id for measure in GAIN.measures}.intersection(campaign.measures):
+        return entry
+    if not plan.input:
+        raise OmkgError("a gain cannot be measured while the input alignment is withheld")
+    name, about = f"{campaign.name}-unaided", f"The runs of {campaign.name} without the input alignment."
+    twin = enter(home.read(), name, entry.track, campaign.profile, RECORDED, campaign.year, about)
+    hidden = plan.private or bool(home.read().value(campaign.iri, "dcterms:accessRights"))
+    conduct(home, twin, replace(plan, input=False, private=hidden), matchers, workers, again)
+    delivered = any(run.sha256 and run.status == OK for run in read_runs(home.read(), twin.campaign))
+    return replace(entry, aids=replace(entry.aids, unaided=stored_files(home, name) if delivered else {}))
 
 
 def _tell_first_failure(execution: Execution, earlier: Sequence[Execution]) -> None:

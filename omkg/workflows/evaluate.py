@@ -8,13 +8,13 @@ from omkg.formats.results import read_results
 from omkg.formats.tracks import read_track
 from omkg.graph.change import Change
 from omkg.graph.store import Store, Where
-from omkg.measures.catalogue import resolve
 from omkg.model.errors import OmkgError
 from omkg.model.profile import Profile
 from omkg.model.table import Table
 from omkg.views.cube import answer
 from omkg.views.dimensions import dimension
 from omkg.views.view import Names, View, names
+from omkg.workflows.aids import Amount, gather, stored_files
 from omkg.workflows.executor import executor
 from omkg.workflows.recording import enter, jobs, record, with_missing
 from omkg.workflows.score import rules
@@ -39,6 +39,10 @@ def evaluate(
     blind: bool = False,
     private: bool = False,
     save: bool = True,
+    reasoner_timeout: Amount = None,
+    reasoner_memory: Amount = None,
+    sample: str | Path | None = None,
+    unaided: str | None = None,
     scheduler: str | None = None,
     store: Where = None,
 ) -> Table:
@@ -50,16 +54,17 @@ def evaluate(
         raise OmkgError("name the campaign, or do not store the results")
     view = View.of(campaign or "unsaved", by, aggregate=aggregate)
     columns = {dimension(name).column for name in view.by}
-    chosen = resolve(names(measures))
     scoring = rules(profile or "default", threshold) if profile or threshold is not None else None
     home = Store.at(store)
+    aids = gather(names(measures), reasoner_timeout, reasoner_memory, sample, stored_files(home, unaided))
+    chosen = aids.measures
     with opened(track) as track_folder, opened(results) as results_folder, executor(scheduler) as workers:
         cases = read_track(track_folder)
         check_measurable(chosen, cases)
         submissions = with_missing(read_results(results_folder, cases), cases)
         ids = [*(measure.id for measure in chosen), *(name for s in submissions for name in s.recorded)]
         reader = home.read(or_empty=True) if save else Change().reader
-        entry = enter(reader, view.campaigns[0], cases, scoring, ids, year, description)
+        entry = replace(enter(reader, view.campaigns[0], cases, scoring, ids, year, description), aids=aids)
         detailed = save or bool(columns & {"kind", "test_size"})
         scored = score_all(jobs(reader, home.shelf, entry, submissions, detailed=detailed), workers)
         del reader

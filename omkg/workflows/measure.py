@@ -1,24 +1,40 @@
 """Adding measures to a stored campaign, from the files that the store kept."""
 
+from dataclasses import replace
+from pathlib import Path
+
 from omkg.graph.campaigns import read_campaign
 from omkg.graph.store import Store, Where
 from omkg.graph.tracks import stored_case
-from omkg.measures.catalogue import family_of, resolve
+from omkg.measures.catalogue import family_of
 from omkg.model.errors import OmkgError
 from omkg.model.table import Table
 from omkg.model.track import Track
 from omkg.views.cube import answer
 from omkg.views.view import Names, View, names
+from omkg.workflows.aids import Amount, gather, stored_files
 from omkg.workflows.executor import executor
 from omkg.workflows.recording import enter, jobs
 from omkg.workflows.storing import check_measurable, commit, score_all
 
 
 def measure(
-    campaign: str, measures: Names, *, by: Names = "system", scheduler: str | None = None, store: Where = None
+    campaign: str,
+    measures: Names = (),
+    *,
+    by: Names = "system",
+    reasoner_timeout: Amount = None,
+    reasoner_memory: Amount = None,
+    sample: str | Path | None = None,
+    unaided: str | None = None,
+    scheduler: str | None = None,
+    store: Where = None,
 ) -> Table:
     """Compute the measures for each run that lacks them, and give the campaign's table."""
-    home, chosen = Store.at(store), resolve(names(measures))
+    home = Store.at(store)
+    aids = gather(names(measures), reasoner_timeout, reasoner_memory, sample, stored_files(home, unaided))
+    if not (chosen := aids.measures):
+        raise OmkgError("name some measures, or give a judged sample or the unaided campaign")
     if taken := [each.id for each in chosen if family_of(each).compute is None]:
         raise OmkgError(
             f"{taken[0]} is not computed from an alignment; `omkg run` or `import table` gives it"
@@ -32,7 +48,7 @@ def measure(
     cases = tuple(stored_case(reader, home.shelf, test) for test in stored.tests.values())
     track = Track(reader.value(stored.track, "rdfs:label"), cases)
     check_measurable(chosen, track)
-    entry = enter(reader, campaign, track, None, [each.id for each in chosen])
+    entry = replace(enter(reader, campaign, track, None, [each.id for each in chosen]), aids=aids)
     with executor(scheduler) as workers:
         scored = score_all(jobs(reader, home.shelf, entry, ()), workers)
     del reader

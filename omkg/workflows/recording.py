@@ -20,6 +20,7 @@ from omkg.model.notices import notify
 from omkg.model.profile import Profile
 from omkg.model.run import Observation, Run
 from omkg.model.track import MISSING, OK, UNREADABLE, Submission, Track
+from omkg.workflows.aids import Aids
 from omkg.workflows.scoring import Job, ScoredCase
 
 
@@ -34,6 +35,7 @@ class Entry:
     void: frozenset[str] = frozenset()
     # Of systems that state one.
     versions: Mapping[str, str] = field(default_factory=dict)
+    aids: Aids = field(default_factory=Aids)
 
 
 def enter(
@@ -96,13 +98,13 @@ def jobs(
         # A run with no file and no failure came from a published table, and cannot be scored.
         kept = [r for r in stored.values() if r.test_name == case.name and r.key not in renewed]
         kept = [run for run in kept if run.sha256 or run.status != OK]
-        lacking = [(run, _lacking(reader, campaign, run, bool(new))) for run in kept]
+        lacking = [(run, _lacking(reader, entry, run, bool(new))) for run in kept]
         wanted = [(submission, tuple(_computed(campaign))) for submission in new]
         wanted += [(_resubmit(run, shelf), measures) for run, measures in lacking if measures]
         compared = any("peers" in family.needs for family in _computed(campaign).values())
         peers = [*new, *(_resubmit(run, shelf) for run in kept)] if compared else []
         if wanted or not reader.has(campaign.tests[case.name]):
-            planned.append(Job(case, campaign.profile or Profile(), wanted, peers, detailed))
+            planned.append(Job(case, campaign.profile or Profile(), wanted, peers, detailed, entry.aids))
     return planned
 
 
@@ -133,12 +135,16 @@ def _computed(campaign: Campaign) -> dict[str, Family]:
     return {name: family for name, family in families.items() if family.compute}
 
 
-def _lacking(reader: Reader, campaign: Campaign, run: StoredRun, peers_changed: bool) -> tuple[str, ...]:
+def _lacking(reader: Reader, entry: Entry, run: StoredRun, peers_changed: bool) -> tuple[str, ...]:
     return tuple(
         name
-        for name, family in _computed(campaign).items()
+        for name, family in _computed(entry.campaign).items()
         if run.status != UNREADABLE
-        and (not reader.has(result_iri(run, family.id)) or (peers_changed and "peers" in family.needs))
+        and (
+            not reader.has(result := result_iri(run, family.id))
+            or (peers_changed and "peers" in family.needs)
+            or entry.aids.renews(reader, result, family)
+        )
     )
 
 

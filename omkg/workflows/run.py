@@ -18,7 +18,7 @@ from omkg.graph.store import Store, Where
 from omkg.matchers import kinds
 from omkg.matchers.function import BASELINE_PREFIX, BASELINES
 from omkg.matchers.packages import packed
-from omkg.measures.catalogue import resolve
+from omkg.measures.catalogue import families_of, resolve
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.plan import Plan
 from omkg.model.profile import Profile
@@ -28,7 +28,8 @@ from omkg.model.track import Document, Track
 from omkg.views.efficiency import run_table, run_view
 from omkg.views.view import Names, names
 from omkg.workflows import generate
-from omkg.workflows.conduct import RECORDED, conduct
+from omkg.workflows.aids import NEEDS, Aids, Amount, budget_of
+from omkg.workflows.conduct import RECORDED, conduct, with_unaided
 from omkg.workflows.executor import executor
 from omkg.workflows.recording import Entry, enter
 from omkg.workflows.scaling import tell_scaling
@@ -60,6 +61,8 @@ def run(
     aggregate: str = "micro",
     blind: bool = False,
     private: bool = False,
+    reasoner_timeout: Amount = None,
+    reasoner_memory: Amount = None,
     seals_client: str | Path | None = None,
     scheduler: str | None = None,
     store: Where = None,
@@ -91,6 +94,7 @@ def run(
             plan.limits.timeout if timeout is None else seconds(timeout),
             plan.limits.memory if memory is None else size_in_bytes(memory),
         ),
+        budget=budget_of(reasoner_timeout, reasoner_memory),
         blind=plan.blind or blind,
         private=plan.private or private,
         **{key: value for key, value in stated.items() if value is not None},
@@ -124,7 +128,14 @@ def _carry_out(
         with home.write():
             pass
         for entry in entries:
-            conduct(home, entry, plan, matchers, workers, again)
+            conduct(
+                home,
+                with_unaided(home, entry, plan, matchers, workers, again),
+                plan,
+                matchers,
+                workers,
+                again,
+            )
             tell_scaling(home, entry)
     return tuple(entry.campaign.name for entry in entries)
 
@@ -183,6 +194,9 @@ def _entries(plan: Plan, tracks: list[Track], home: Store) -> list[Entry]:
         if not any(fnmatchcase(name, pattern) for name in known):
             raise unknown("test case", pattern, known)
     chosen, entries = resolve(plan.measures), []
+    if any("sample" in family.needs for family in families_of(chosen)):
+        raise OmkgError(f"sampled measures need {NEEDS['sample']}. Add them afterwards with `omkg measure`")
+    aids = Aids(plan.budget, measures=chosen)
     profile, reader = rules(plan.profile, None) if plan.profile else None, home.read(or_empty=True)
     description = plan.workflow and plan.workflow.description
     for track in tracks:
@@ -191,5 +205,7 @@ def _entries(plan: Plan, tracks: list[Track], home: Store) -> list[Entry]:
             name, track = plan.name + f"-{track.name}" * (len(tracks) > 1), replace(track, cases=tuple(cases))
             check_measurable(chosen, track)
             ids = [*(measure.id for measure in chosen), *RECORDED]
-            entries.append(enter(reader, name, track, profile, ids, description=description or None))
+            entries.append(
+                replace(enter(reader, name, track, profile, ids, None, description or None), aids=aids)
+            )
     return entries

@@ -1,7 +1,7 @@
 """Scoring one test case with all its submissions: the unit of work of every evaluation."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
 
 from omkg.formats.alignments import read_alignment
@@ -17,6 +17,7 @@ from omkg.model.ontology import Ontology
 from omkg.model.profile import Profile
 from omkg.model.run import CaseFacts, OntologyFacts, Run
 from omkg.model.track import OK, UNREADABLE, Document, Submission, TestCase
+from omkg.workflows.aids import Aids
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Job:
     peers: Sequence[Submission] = ()
     # Whether to work out kinds, verdicts and labels, for which the ontologies must be read.
     detailed: bool = True
+    aids: Aids = field(default_factory=Aids)
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ def score_case(job: Job) -> ScoredCase:
     task = replace(
         task_of(job.case, job.profile, notices.append), load_peers=cache(partial(_peers, job.peers))
     )
+    task = job.aids.equip(task, job.case.name)
     runs = tuple(_score(submission, measures, task, job.detailed) for submission, measures in job.wanted)
     return ScoredCase(job.case, runs, _facts(task, runs) if job.detailed else None, tuple(notices))
 
@@ -102,7 +105,7 @@ def _score(submission: Submission, measures: tuple[str, ...], task: Task, detail
         )
     except FormatError as error:
         return Run(replace(submission, status=UNREADABLE), taken, error=str(error), cubes=cubes)
-    comparison = compare(alignment, task)
+    comparison = compare(alignment, task, submission.system)
     observations = (*observe(comparison, families, by_kind=detailed, missing=absent), *taken)
     verdicts = comparison.verdicts() if detailed else {}
     return Run(submission, observations, verdicts, tuple(remarks(comparison)), cubes=cubes)

@@ -65,6 +65,10 @@ def score_all(work: Sequence[Job], workers: Executor = LOCAL) -> list[ScoredCase
 def _split(job: Job, pieces: int) -> list[Job]:
     """A track of few cases still keeps a cluster busy, if each worker takes some of a case's systems."""
     pieces = max(1, min(pieces, len(job.wanted)))
+    if job.aids.unaided:
+        # Every file that a job names is sent with it.
+        own = {key: file for key, file in job.aids.unaided.items() if key[1] == job.case.name}
+        job = replace(job, aids=replace(job.aids, unaided=own))
     return [replace(job, wanted=job.wanted[start::pieces]) for start in range(pieces)]
 
 
