@@ -43,6 +43,7 @@ def compare(subjects: tuple[str, ...], no_store: bool, **given: Any) -> Table:
 
     \b
     omkg compare CAMPAIGN                   every pair of its systems
+    omkg compare CAMPAIGN A                 one against each other
     omkg compare CAMPAIGN A B               two of them
     omkg compare CAMPAIGN TOOL --to LATER   a tool in two campaigns
     omkg compare OLD NEW --reference FILE   two alignments, with no store

@@ -63,7 +63,7 @@ def styled() -> Iterator[None]:
 @dataclass(frozen=True)
 class Picture:
     figure: Figure
-    # What it leaves out, and how to read it. They are printed at its foot.
+    # What it leaves out, and how to read it.
     notes: tuple[str, ...] = ()
 
     def render(self, format: str = "svg") -> bytes:

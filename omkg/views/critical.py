@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from omkg.model.errors import OmkgError
 from omkg.views.canvas import COLOURS, FAINT, frame, short
+from omkg.views.differences import friedman_of
 from omkg.views.digraph import INK
 from omkg.views.matchup import Procedure
 from omkg.views.rivals import within
@@ -18,8 +19,6 @@ _ROW, _BAR = 0.2, 0.085
 
 
 def critical_difference(selection: Selection, name: str | None) -> Drawn:
-    from omkg.views.differences import friedman_of
-
     if len(selection.campaigns) > 1:
         raise OmkgError("a critical-difference diagram is of one campaign")
     measure, members = selection.measure(name), {member.system: member for member in selection.members}
@@ -52,7 +51,7 @@ def critical_difference(selection: Selection, name: str | None) -> Drawn:
         offset, side = ((-4, 0), "right") if left else ((4, 0), "left")
         axes.annotate(text, (edge, y), offset, textcoords="offset points", ha=side, va="center")
     return axes, [
-        f"Mean rank by {measure.label} over {ranks.cases} cases; 1 is the best. Friedman's p = {ranks.p:.2g}.",
+        f"Mean rank by {measure.label} over {ranks.cases} cases; 1 is best. Friedman's p = {ranks.p:.2g}.",
         f"A bar joins systems that Nemenyi's test cannot tell apart at α = {alpha}.",
         *(f"{remark}." for remark in matchup.remarks),
         *absences([members[system] for _, system in ranked]),

@@ -6,15 +6,20 @@ from typing import Any
 
 from omkg.model.alignment import Cell
 from omkg.model.errors import OmkgError
-from omkg.model.measure import Measure
+from omkg.model.measure import Measure, Ratio
 from omkg.model.table import Table
 from omkg.statistics.bootstrap import interval, resampled, total
 from omkg.statistics.significance import CORRECTIONS, Outcome, Ranks, friedman, mcnemar, wilcoxon, wins
 from omkg.views.matchup import MCNEMAR, Matchup, Procedure, Rival, sign
 
-# The errors that McNemar's test counts for a measure. It says nothing about any other measure.
-_COUNTED: dict[str, tuple[str, ...]] = dict.fromkeys(("f1", "hamming", "overall"), ("missed", "wrong"))
-_COUNTED |= dict.fromkeys(("recall", "tp", "fn"), ("missed",)) | {"fp": ("wrong",)}
+# The errors that McNemar's test counts, by the counts that a measure is made of.
+_COUNTED = {
+    ("fn", "fp", "tp"): ("missed", "wrong"),
+    ("fn", "tp"): ("missed",),
+    ("fn",): ("missed",),
+    ("tp",): ("missed",),
+    ("fp",): ("wrong",),
+}
 _PAIR = ("a", "b", "test", "measure", "a_value", "b_value", "change", "low", "high", "gained", "lost")
 _TEST = ("method", "a_wins", "b_wins", "p", "p_adjusted", "b_better", "winner", "a_missing", "b_missing")
 _ALWAYS = ("p", "winner")
@@ -66,19 +71,25 @@ def _pair_rows(
         elif method == "wilcoxon":
             row["outcome"] = wilcoxon(scores[a], scores[b])
         elif method:
-            row["outcome"] = mcnemar(*_cell_wins(a, b, tests, _COUNTED[measure.id]), method)
+            row["outcome"] = mcnemar(*_cell_wins(a, b, tests, _counted(measure)), method)
         yield row | {"method": method}
+
+
+def _counted(measure: Measure) -> tuple[str, ...]:
+    """Empty for a measure, such as precision, that is no count of errors on cells that both systems share."""
+    parts = measure.aggregate.parts if isinstance(measure.aggregate, Ratio) else (measure.id,)
+    return _COUNTED.get(tuple(sorted(parts)), ())
 
 
 def _method(matchup: Matchup, measure: Measure, procedure: Procedure) -> str | None:
     """None where one case leaves nothing to test."""
     asked, several = procedure.method, len(matchup.tests) > 1
     if asked is None:
-        return "wilcoxon" if several else "mid-p" if matchup.has_cells and measure.id in _COUNTED else None
+        return "wilcoxon" if several else "mid-p" if matchup.has_cells and _counted(measure) else None
     if asked not in MCNEMAR and not several:
         raise OmkgError(f"{asked} needs several cases; one case takes {', '.join(MCNEMAR)}")
-    if asked in MCNEMAR and measure.id not in _COUNTED:
-        raise OmkgError(f"McNemar's test counts errors, so it suits {', '.join(_COUNTED)}, not {measure.id}")
+    if asked in MCNEMAR and not _counted(measure):
+        raise OmkgError(f"McNemar's test counts errors, so it suits F-measures and recall, not {measure.id}")
     return asked
 
 

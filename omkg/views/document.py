@@ -1,8 +1,9 @@
 """A report's content, before it is HTML or LaTeX."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, product
 from typing import ClassVar
 
 from omkg.model.table import Table
@@ -63,8 +64,8 @@ class Grid:
     def ends_in_prose(self) -> bool:
         return any(len(row[-1].text) > _LONG_TEXT for row in self.rows)
 
-    def parts(self, characters: int) -> Iterator["Grid"]:
-        """Tables of about this width at most. Each repeats the first column, and parts no group."""
+    def parts(self, characters: int, lines: int) -> Iterator["Grid"]:
+        """Tables that fit a page. Each repeats the headings and the first column, and parts no group."""
         widths = [
             2 + max([len(column.heading), *(len(row[index].text) for row in self.rows)])
             for index, column in enumerate(self.columns)
@@ -76,10 +77,26 @@ class Grid:
             if full and len(chosen[-1]) > 1 and not self.ends_in_prose:
                 chosen.append([0])
             chosen[-1] += block
-        for number, part in enumerate(chosen):
-            rows = [[row[index] for index in part] for row in self.rows]
-            caption = "" if number else self.caption
-            yield replace(self, caption=caption, columns=[self.columns[index] for index in part], rows=rows)
+        for number, (part, start) in enumerate(product(chosen, range(0, len(self.rows), lines))):
+            rows = [[row[index] for index in part] for row in self.rows[start : start + lines]]
+            yield Grid("" if number else self.caption, [self.columns[index] for index in part], rows)
+
+    def trimmed(self) -> "Grid":
+        """Without the final zeros that a whole column has, so that 0.95 does not pass for 0.950."""
+        columns = [
+            _trimmed(cells) if column.numeric else cells
+            for column, cells in zip(self.columns, zip(*self.rows, strict=True), strict=True)
+        ]
+        return replace(self, rows=list(zip(*columns, strict=True)))
+
+
+def _trimmed(cells: Sequence[Shown]) -> list[Shown]:
+    decimals = [cell.text for cell in cells if re.search(r"\.\d+$", cell.text)]
+    zeros = min((len(text) - len(text.rstrip("0")) for text in decimals), default=0)
+    return [
+        replace(cell, text=cell.text[:-zeros].removesuffix(".")) if zeros and cell.text in decimals else cell
+        for cell in cells
+    ]
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,8 @@ def _judged_cells(selection: Selection) -> bool:
 def _sized(selection: Selection) -> bool:
     tests = selection.campaigns[0].tests.values()
     sizes = {selection.reader.value(test, "omkg:entityCount") for test in tests} - {None}
-    return selection.holds("runtime") and len(sizes) > 1
+    # Over a narrow range of sizes, a fitted exponent is noise.
+    return selection.holds("runtime") and bool(sizes) and max(sizes) >= 4 * min(sizes)
 
 
 def _has_other_years(selection: Selection) -> bool:
@@ -134,11 +135,17 @@ def draw(
         title = KINDS[kind].title if title is None else title
     if not named:
         raise OmkgError("name at least one campaign")
-    return draw_selection(Selection.of(reader, named, systems, tests), kind, measure, title)
+    selection = Selection.of(reader, named, systems, tests)
+    return draw_selection(
+        selection, kind, measure, f"{KINDS[kind].title}: {selection.title}" if title is None else title
+    )
 
 
-def draw_selection(selection: Selection, kind: str, measure: str | None, title: str | None) -> "Picture":
-    from omkg.views.canvas import finish, styled
+def draw_selection(
+    selection: Selection, kind: str, measure: str | None, title: str | None = None
+) -> "Picture":
+    """With no title, not even an empty one, the notes are not drawn either: they are for a caption."""
+    from omkg.views.canvas import Picture, finish, styled
 
     if measure and not KINDS[kind].takes_measure:
         raise OmkgError(f"the plot {kind} shows precision and recall, and takes no measure")
@@ -147,7 +154,7 @@ def draw_selection(selection: Selection, kind: str, measure: str | None, title: 
         axes, notes = getattr(import_module(f"omkg.views.{module}"), function)(selection, measure)
         if selection.tests:
             notes.append(f"Only the test cases {', '.join(selection.tests)}.")
-        return finish(axes, f"{KINDS[kind].title}: {selection.title}" if title is None else title, notes)
+        return Picture(axes.figure, tuple(notes)) if title is None else finish(axes, title, notes)
 
 
 def _over_the_years(reader: Reader, named: Sequence[str]) -> list[str]:
@@ -155,5 +162,8 @@ def _over_the_years(reader: Reader, named: Sequence[str]) -> list[str]:
     rows = reader.select(_DATED)
     series = {row["name"]: (row["track"], row["origin"], row["profile"]) for row in rows}
     years = Counter(key for key, _ in {(series[row["name"]], row["year"]) for row in rows})
-    wanted = {series.get(read_campaign(reader, name).name) for name in named} or set(years)
-    return [name for name, key in series.items() if years[key] > 1 and key in wanted]
+    lasting = {key for key, count in years.items() if count > 1}
+    # Published tables on one track are often of different tasks, so they come only if there is nothing else.
+    own = {key for key in lasting if key[1] != "published"} or lasting
+    wanted = {series.get(read_campaign(reader, name).name) for name in named} or own
+    return [name for name, key in series.items() if key in lasting and key in wanted]

@@ -10,7 +10,7 @@ from omkg.model.measure import Measure
 from omkg.model.notices import plural
 from omkg.model.table import BOUND_SUFFIX, Table
 from omkg.model.track import OK
-from omkg.views.canvas import caption, short
+from omkg.views.canvas import caption
 from omkg.views.cube import answer
 from omkg.views.differences import pairs_table
 from omkg.views.document import Block, Document, Drawing, Grid, Paragraph, Section
@@ -20,6 +20,7 @@ from omkg.views.report_notes import inputs, rankings
 from omkg.views.rivals import within
 from omkg.views.selection import Member, NoDataError, Selection, marked
 from omkg.views.sweeps import read_sweeps
+from omkg.views.tables import printable
 from omkg.views.view import View
 
 THRESHOLDS = (0.2, 0.5, 0.7)
@@ -45,29 +46,32 @@ def build_report(
     table = answer(reader, View((campaign,)))
     by_name = {member.system: member for member in selection.members}
     members = [by_name[name] for name in dict.fromkeys([*table.column("system"), *by_name])]
+    results, published = _results(table, by_name), selection.campaigns[0].origin == "published"
     plots = set(possible_plots(selection))
 
     def plot(kind: str, said: str) -> list[Block]:
+        if kind not in plots:
+            return []
         try:
-            return (
-                [Drawing(kind, said, draw_selection(selection, kind, None, "").render)]
-                if kind in plots
-                else []
-            )
+            picture = draw_selection(selection, kind, None)
         except NoDataError as error:
             return [Paragraph(f"{said} Not drawn: {error}.")]
+        return [Drawing(kind, " ".join([said, *picture.notes]), picture.render)]
 
     sections = {
-        "Results": [*_results(table, by_name), *plot("triangle", "Precision and recall.")],
+        "Results": [
+            results.trimmed() if published else results,
+            *plot("triangle", "The precision/recall triangle."),
+        ],
         "By test group": _by_group(selection, members),
         "By kind of entity": _by_kind(selection, members),
         "By test case": plot("heatmap", "Each system on each test case."),
         "Thresholds": [
             *(_thresholds(selection, members, thresholds) if "threshold" in plots else ()),
             *plot("threshold", "F1 against the confidence threshold."),
-            *plot("precision-recall", "Precision against recall."),
+            *plot("precision-recall", "Precision/recall curves."),
         ],
-        "Significance": [*_significance(selection), *plot("critical-difference", "Mean ranks.")],
+        "Significance": [*_significance(selection), *plot("critical-difference", "Critical differences.")],
         "Run time": [
             *plot("runtime", "Quality against run time."),
             *plot("scaling", "Run time against size."),
@@ -99,10 +103,10 @@ def _lead(selection: Selection, private: bool) -> Iterator[Paragraph]:
 
 
 def _name(member: Member) -> str:
-    return short(member.system) + marked(member) + "‡" * member.unreadable
+    return printable(member.system) + marked(member) + "‡" * member.unreadable
 
 
-def _results(table: Table, members: Mapping[str, Member]) -> list[Block]:
+def _results(table: Table, members: Mapping[str, Member]) -> Grid:
     rows = tuple({**row, "system": _name(members[row["system"]])} for row in table)
     headings = {name: _HEADINGS.get(name) or caption(measure) for name, measure in table.measures.items()}
     legend = [
@@ -118,7 +122,7 @@ def _results(table: Table, members: Mapping[str, Member]) -> list[Block]:
         * any(member.unreadable for member in members.values()),
     ]
     named = Table(table.columns, rows, table.measures, keys=table.keys)
-    return [Grid.of(" ".join(filter(None, legend)), named, {"system": "System", **headings, **_TALLIES})]
+    return Grid.of(" ".join(filter(None, legend)), named, {"system": "System", **headings, **_TALLIES})
 
 
 def _grouped(
@@ -149,7 +153,9 @@ def _by_group(selection: Selection, members: Sequence[Member]) -> list[Block]:
     scores = _split(selection, "group")
     if len(scores) < 2:
         return []
-    named = {short(group or "Other"): scores[group] for group in sorted(scores, key=lambda g: (g is None, g))}
+    named = {
+        printable(group or "Other"): scores[group] for group in sorted(scores, key=lambda g: (g is None, g))
+    }
     named["H-mean"] = {member.system: row for member, row in selection.rows(list(_SCORES))}
     return [
         _grouped("Precision (P), recall (R) and F1 in each group of tests, and over all.", members, named)
@@ -207,7 +213,7 @@ def _significance(selection: Selection) -> list[Block]:
     beaten: dict[str, list[str]] = {side.name: [] for side in matchup.rivals}
     for row in pairs_table(matchup, Procedure(method), changes=False):
         if row["winner"]:
-            beaten[row["winner"]].append(short(row["b"] if row["winner"] == row["a"] else row["a"]))
+            beaten[row["winner"]].append(printable(row["b"] if row["winner"] == row["a"] else row["a"]))
     members = {member.system: member for member in selection.members}
     rows = (
         {"system": _name(members[name]), "beats": ", ".join(others) or "–"} for name, others in beaten.items()
@@ -221,11 +227,11 @@ def _absent(members: Sequence[Member]) -> list[Block]:
     for member in members:
         for run in member.runs:
             if run.status != OK:
-                tests.setdefault((short(member.system), run.status.replace("_", " ")), {})[run.test_name] = (
-                    None
-                )
+                tests.setdefault((printable(member.system), run.status.replace("_", " ")), {})[
+                    run.test_name
+                ] = None
     rows = [
-        {"system": system, "status": status, "tests": ", ".join(map(short, names))}
+        {"system": system, "status": status, "tests": ", ".join(map(printable, names))}
         for (system, status), names in tests.items()
     ]
     headings = {"system": "System", "status": "Status", "tests": "Test cases"}

@@ -15,10 +15,11 @@ from omkg.model.measure import Measure
 from omkg.model.profile import Profile
 from omkg.model.table import Table
 from omkg.ranking.precedence import reduced
-from omkg.views.canvas import short
+from omkg.views.canvas import styled
 from omkg.views.digraph import Digraph
 from omkg.views.display import text_of
 from omkg.views.document import Block, Drawing, Grid, Paragraph
+from omkg.views.tables import printable
 
 _RANKINGS = "SELECT * { ?iri omkg:rankingOf $campaign ; rdfs:label ?label } ORDER BY ?label ?iri"
 _STANDINGS = """SELECT ?system ?rank ?ecp ?low ?high ?f1_rank ?iri {
@@ -67,7 +68,7 @@ def _ranking(reader: Reader, iri: Iri, label: str, number: int) -> Iterator[Bloc
         f"Only results with {restricted} count." * bool(restricted),
         f"Left out: {', '.join(left_out)}." * bool(left_out),
     ]
-    rows = [{**row, "system": short(row["system"])} for row in standings]
+    rows = [{**row, "system": printable(row["system"])} for row in standings]
     headings = _STANDING_HEADINGS | {"f1_rank": "Rank by F1"}
     yield Grid.of(
         " ".join(filter(None, said)),
@@ -89,7 +90,7 @@ def _ranking(reader: Reader, iri: Iri, label: str, number: int) -> Iterator[Bloc
 
 
 def _saved(graph: Digraph, format: str) -> bytes:
-    with tempfile.TemporaryDirectory(prefix="omkg-") as folder:
+    with tempfile.TemporaryDirectory(prefix="omkg-") as folder, styled():
         graph.save(path := Path(folder) / f"graph.{format}")
         return path.read_bytes()
 
@@ -137,7 +138,7 @@ def _rules(profile: Profile | None) -> Iterator[Grid]:
 
 def _cases(reader: Reader, campaign: Campaign) -> Iterator[Grid]:
     table = Table.of(
-        {"test": short(name), "entities": reader.value(iri, "omkg:entityCount")}
+        {"test": printable(name), "entities": reader.value(iri, "omkg:entityCount")}
         | {role: sha256[:12] for role, sha256 in stored_checksums(reader, iri).items()}
         for name, iri in campaign.tests.items()
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
 
-from omkg.graph.campaigns import Campaign, read_campaign
+from omkg.graph.campaigns import Campaign, campaign_names, read_campaign
 from omkg.graph.cells import LINKS, alignment_iri, read_cells
 from omkg.graph.reader import Reader
 from omkg.graph.runs import StoredRun, read_runs
@@ -15,8 +15,10 @@ from omkg.model.errors import OmkgError, unknown
 from omkg.model.measure import Measure
 from omkg.model.table import BOUND_SUFFIX, Table
 from omkg.model.track import OK, UNREADABLE
+from omkg.statistics.bootstrap import total
 from omkg.views.cells import cell_rows
 from omkg.views.cube import answer
+from omkg.views.differences import pairs_table, tests_table
 from omkg.views.holdings import read_holdings
 from omkg.views.matchup import Errors, Matchup, Procedure, Rival, errors_of, sign, with_parts
 from omkg.views.plan import plan_view
@@ -41,8 +43,6 @@ def compare_systems(
     by_test: bool = False,
 ) -> Table:
     """Two systems and the significance of their difference, from what this reader sees. Writes nothing."""
-    from omkg.views.differences import pairs_table, tests_table
-
     matchup = within(reader, campaign, (a, b), measures, tests)
     return (tests_table if by_test else pairs_table)(matchup, Procedure(method))
 
@@ -56,27 +56,32 @@ def within(
     *,
     lenient: bool = False,
 ) -> Matchup:
-    """Every pair of the named systems or, best first, of all that can be compared.
+    """Every pair of the named systems or, best first, of all. A system that is named alone meets each other.
 
-    A named system that lacks a value is an error, unless `lenient`.
+    A system that lacks a value is left out; if it was named, that is an error unless `lenient`.
     """
     campaign = read_campaign(reader, name)
     chosen, cases = find_measures(reader, name, measures), find_tests(reader, [campaign], tests)
     runs = read_runs(reader, campaign)
     named = list(dict.fromkeys(_one_system(reader, name, runs, spelling) for spelling in systems))
-    rivals = _stored_rivals(reader, campaign, runs, named, cases, chosen)
-    lacks = {rival: lack for rival in rivals if (lack := rival.lack(cases, chosen))}
-    able = [rival for rival in rivals if rival not in lacks]
-    if lacks and ((named and not lenient) or len(able) < 2):
-        raise OmkgError(next(iter(lacks.values())))
+    if len(systems) > len(named):
+        raise OmkgError(
+            f"a system of {name} is named twice; --to compares it with itself in another campaign"
+        )
+    alone = len(named) == 1 and not lenient
+    rivals = _stored_rivals(reader, campaign, runs, () if alone else named, cases, chosen)
+    lacks = {rival.name: lack for rival in rivals if (lack := rival.lack(cases, chosen))}
+    able = [rival for rival in rivals if rival.name not in lacks]
+    for system in lacks:
+        if len(able) < 2 or (system in named and not lenient):
+            raise OmkgError(lacks[system])
     if not 2 <= len(able) <= limits.COMPARED_SYSTEMS:
         raise OmkgError(f"a comparison takes 2 to {limits.COMPARED_SYSTEMS} systems, not {len(able)}")
-    if not named:
-        from omkg.statistics.bootstrap import total
-
-        able.sort(key=lambda rival: -sign(chosen[0]) * total(chosen[0], rival.cases(cases)))
-    remarks = tuple(f"{lack}, and is left out" for lack in lacks.values())
-    return Matchup(tuple(combinations(able, 2)), cases, chosen, remarks)
+    if len(named) < 2:
+        better = sign(chosen[0])
+        able.sort(key=lambda rival: (rival.name not in named, -better * total(chosen[0], rival.cases(cases))))
+    pairs = tuple(combinations(able, 2))[: len(able) - 1 if alone else None]
+    return Matchup(pairs, cases, chosen, tuple(f"{lack}, and is left out" for lack in lacks.values()))
 
 
 def between(
@@ -166,6 +171,8 @@ def systems_called(reader: Reader, tools: Mapping[str, str], spelling: str) -> l
 def _one_system(reader: Reader, campaign: str, runs: Sequence[StoredRun], spelling: str) -> str:
     tools = tools_of(reader, runs)
     found = [spelling] if spelling in tools else systems_called(reader, tools, spelling)
+    if not found and spelling in campaign_names(reader):
+        raise OmkgError(f"{spelling} is a campaign; compare two campaigns with --to {spelling}")
     if not found:
         raise unknown(f"system of {campaign}", spelling, tools)
     if len(found) > 1:

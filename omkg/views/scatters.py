@@ -91,6 +91,7 @@ def runtime(selection: Selection, name: str | None) -> Drawn:
     # A total over fewer cases would look fast.
     untimed = {m.label for m, _ in rows if any((m.label, run.test_name) not in timed for run in m.runs)}
     rows = [(m, {**row, time.id + BOUND_SUFFIX: "lower"} if m.label in untimed else row) for m, row in rows]
+    notes += ["A total that lacks the time of some case is a lower bound."] * bool(untimed)
     drawn, more = the_best(sorted(rows, key=lambda pair: -sign(quality) * pair[1][quality.id]), _MOST_POINTS)
     points = [(row[time.id], row[quality.id]) for _, row in drawn]
     axes = frame() if len(drawn) <= 16 else frame(8, 5.5)
@@ -126,6 +127,8 @@ def _scored(selection: Selection, measures: Sequence[Measure]) -> tuple[list[tup
         raise NoDataError(f"no system of {selection.title} has readable results with {' and '.join(ids)}")
     shown = {member.label for member, _ in rows}
     lacking = [member for member in readable.members if member.label not in shown]
+    if any(_bounded(row, measures) for _, row in rows):
+        notes.append("A hollow mark is only a bound.")
     return rows, notes + left_out(f"it has no {' or no '.join(ids)}", lacking)
 
 

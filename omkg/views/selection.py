@@ -1,7 +1,7 @@
 """The results that a plot or a report shows: some systems of some campaigns, on some of their cases."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -54,6 +54,8 @@ class Selection:
     members: tuple[Member, ...]
     # Empty for all.
     tests: tuple[str, ...] = ()
+    # What was costly to read, for the next plot or table of the same results.
+    kept: dict[object, Any] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def of(

@@ -40,7 +40,8 @@ class Sweep:
 
     @property
     def graded(self) -> bool:
-        return len(self.points) > 1
+        """Confidences such as 1.0 and 1.0000000000000002 differ only by a matcher's rounding."""
+        return bool(self.points) and self.points[0].threshold - self.points[-1].threshold > 1e-6
 
     def at(self, thresholds: Sequence[float]) -> list[curves.Point]:
         return curves.at_thresholds(self.points, thresholds, self._expected)
@@ -65,14 +66,17 @@ class Sweep:
 
 def read_sweeps(selection: Selection) -> list[Sweep]:
     """Of each member's first runs, the best F1 first."""
+    if not selection.members:
+        raise NoDataError(f"no such system of {selection.title} has readable results")
     if not selection.has_cells() or not selection.holds("tp"):
         raise NoDataError(
             f"this needs judged cells; those of {selection.title} are blind or were never stored"
         )
-    sweeps = [
-        Sweep(member, tuple(_judged(selection.reader, run) for run in first_runs(member.runs).values()))
-        for member in selection.members
-    ]
+    for member in selection.members:
+        if (key := (Sweep, member.campaign.name, member.system)) not in selection.kept:
+            runs = first_runs(member.runs).values()
+            selection.kept[key] = Sweep(member, tuple(_judged(selection.reader, run) for run in runs))
+    sweeps = [selection.kept[Sweep, member.campaign.name, member.system] for member in selection.members]
     return sorted(sweeps, key=lambda sweep: -sweep.points[-1].f1 if sweep.points else 0)
 
 

@@ -9,7 +9,7 @@ from omkg.formats.files import built_in
 from omkg.views.document import Document, Drawing
 from omkg.views.tables import latex_text
 
-_SYMBOLS = {"α": r"$\alpha$", "†": r"\dag{}", "‡": r"\ddag{}", "…": r"\dots{}", '"': "''", "−": "$-$"}
+_SYMBOLS = {"α": r"$\alpha$", "†": r"$\dagger$", "‡": r"$\ddagger$", "…": r"\dots{}", '"': "''", "−": "$-$"}
 # Letters that pdfLaTeX sets with no further package, and accents that it puts on others.
 _LETTERS, _ACCENTS = (
     "ßæÆøØłŁœŒ—‘’“”",
