@@ -55,14 +55,14 @@ def closure(reasoner, ontology, properties):
         for each in classes
     }
     factory = reasoner.getDataFactory()
-    roles = list(ontology.getObjectPropertiesInSignature()) if properties else []
-    for role in roles:
-        entailed = (
-            other
-            for other in roles
-            if reasoner.isEntailed(factory.getOWLSubObjectPropertyOfAxiom(role, other))
-        )
-        above[str(role.getIRI())] = names(entailed)
+    for roles, axiom in (
+        (list(ontology.getObjectPropertiesInSignature()), factory.getOWLSubObjectPropertyOfAxiom),
+        (list(ontology.getDataPropertiesInSignature()), factory.getOWLSubDataPropertyOfAxiom),
+    ):
+        for role in roles if properties else ():
+            above[str(role.getIRI())] = names(
+                other for other in roles if reasoner.isEntailed(axiom(role, other))
+            )
     return above
 
 

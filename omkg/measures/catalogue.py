@@ -6,7 +6,7 @@ from omkg.measures.assistance import GAIN, WITH_INPUT
 from omkg.measures.coherence import LOGICAL
 from omkg.measures.compliance import COMPLIANCE, f_family
 from omkg.measures.consensus import PEERS
-from omkg.measures.curves import THRESHOLD
+from omkg.measures.curves import BEST_THRESHOLD, CURVE
 from omkg.measures.efficiency import EFFICIENCY
 from omkg.measures.family import Family
 from omkg.measures.hits import HITS, hits_family
@@ -29,7 +29,8 @@ FAMILIES = (
     *LOGICAL,
     *SEMANTIC,
     RELAXED,
-    THRESHOLD,
+    BEST_THRESHOLD,
+    CURVE,
     *UNCERTAIN,
     *HITS,
     *MULTIPLICITY,

@@ -87,11 +87,19 @@ def average_precision(points: Sequence[Point]) -> float:
     )
 
 
+def _swept(comparison: Comparison) -> list[Point]:
+    return sweep(judged(comparison), len(comparison.expected))
+
+
+def _threshold(comparison: Comparison) -> Scores | None:
+    best = best_threshold(comparison.shared(_swept))
+    return Scores({"best_threshold": best.threshold}) if best else None
+
+
 def _score(comparison: Comparison) -> Scores:
-    expected = len(comparison.expected)
-    points = sweep(judged(comparison), expected)
-    best = best_threshold(points) or _point(0.0, 0, 0, expected)
-    values = {f"best_{name}": getattr(best, name) for name in ("threshold", "precision", "recall", "f1")}
+    points = comparison.shared(_swept)
+    best = best_threshold(points)
+    values = {f"best_{name}": getattr(best, name, 0.0) for name in ("precision", "recall", "f1")}
     return Scores(values | {"average_precision": average_precision(points)})
 
 
@@ -102,8 +110,9 @@ def _at_best(name: str, label: str) -> Measure:
     )
 
 
-THRESHOLD = Family(
-    "threshold",
+# Apart from the rest, because an empty alignment has no threshold but still scores 0.
+BEST_THRESHOLD = Family(
+    "best_threshold",
     (
         Measure(
             "best_threshold",
@@ -113,7 +122,15 @@ THRESHOLD = Family(
             "The confidence t at which the cells with η ≥ t have the highest F1; the highest such t.",
             f"{REPORT}, Table 6.5",
             minimum=None,
+            shown_with=("best_f1",),
         ),
+    ),
+    _threshold,
+    needs=("reference",),
+)
+CURVE = Family(
+    "curve",
+    (
         _at_best("precision", "Precision"),
         _at_best("recall", "Recall"),
         _at_best("f1", "F1"),

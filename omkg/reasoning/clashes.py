@@ -33,13 +33,13 @@ class Graph:
             (NOTHING, NOTHING),
             *_cliques([group for theory in theories for group in theory.disjoint]),
         ]
-        self.groups_of: dict[str, list[int]] = defaultdict(list)
-        for number, group in enumerate(self.groups):
+        self.groups_of: dict[str, list[Group]] = defaultdict(list)
+        for group in self.groups:
             for member in group:
-                self.groups_of[member].append(number)
+                self.groups_of[member].append(group)
 
     def hierarchy(self, axioms: Axioms) -> Hierarchy:
-        empty = self.search(axioms, (), self.groups)[0]
+        empty = self.search(axioms, ())[0]
         up = dict(self.up)
         for node, links in _links(axioms, upward=True).items():
             up[node] = [*up.get(node, ()), *(sup for sup, _ in links)]
@@ -65,24 +65,20 @@ class Graph:
         part.down = _adjacent((sup, sub) for sub in region for sup in self.up.get(sub, ()))
         part.down[THING] = list(region)
         part.needed_by = _adjacent((sup, sub) for sub in region for sup in self.needs.get(sub, ()))
-        numbers = sorted({number for node in region for number in self.groups_of.get(node, ())})
-        groups = (tuple(node for node in self.groups[number] if node in region) for number in numbers)
+        touched = {id(group): group for node in region for group in self.groups_of.get(node, ())}
+        groups = (tuple(node for node in group if node in region) for group in touched.values())
         part.groups = [group for group in groups if len(group) > 1]
         return part, {cell: axioms[cell] for cell in sorted(used)}
 
-    def search(
-        self, axioms: Axioms, counted: Container[str], groups: Iterable[Group]
-    ) -> tuple[set[str], Conflicts, list[Group]]:
-        """The empty nodes; some conflicts, if a counted node is among them; and the groups that clashed."""
+    def search(self, axioms: Axioms, counted: Container[str]) -> tuple[set[str], Conflicts]:
+        """The empty nodes, and some conflicts if a counted node is among them."""
         links = _links(axioms, upward=False)
         empty: set[str] = set()
         conflicts: Conflicts = {}
-        clashing = []
-        for group in groups:
+        for group in self.groups:
             if meetings := list(self._meetings(group, links, empty)):
-                clashing.append(group)
                 conflicts |= self._spread(meetings, links, empty, counted)
-        return empty, conflicts, clashing
+        return empty, conflicts
 
     def _meetings(
         self, group: Group, links: _Links, empty: set[str]

@@ -16,7 +16,8 @@ BLOCK = 8192
 _TOPS = (THING, FORTH + OWL + "topObjectProperty")
 _BOTTOMS = {NOTHING, FORTH + OWL + "bottomObjectProperty", DATA + OWL + "bottomDataProperty"}
 _AXIOM = re.compile(r"^(Sub|Equivalent)(Class|Object|Data)\w*\((.*)\)$", re.MULTILINE)
-_ENTITY = re.compile(r"(ObjectInverseOf\( ?)?<([^>]*)>")
+# HermiT opens the IRIs of equivalent data properties with ">".
+_ENTITY = re.compile(r"(ObjectInverseOf\( ?)?[<>]([^<> ]+)>")
 
 
 class Hierarchy:

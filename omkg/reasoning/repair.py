@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from omkg.model.alignment import Cell
 from omkg.model.repair import Conflict, Repair
-from omkg.reasoning.clashes import Axioms, Conflicts, Graph, Group
+from omkg.reasoning.clashes import Axioms, Conflicts, Graph
 from omkg.reasoning.hitting import Hitter, greedy, without_supersets
 from omkg.reasoning.merger import Merger
 from omkg.reasoning.nodes import ONE, THING
@@ -39,7 +39,6 @@ class _Search:
         self.counted = {*self.suspects, THING, *merger.graph.individuals}
         empty = (merge.hierarchy if merger.complete else merger.graph.hierarchy(self.axioms)).empty
         self.graph, self.near = merger.graph.around(sorted(self.counted.intersection(empty)), self.axioms)
-        self.clashing: dict[Group, None] = {}
         self.conflicts: Conflicts = {}
         self.from_hermit: set[frozenset[int]] = set()
         self.deadline = time.monotonic() + merger.budget.seconds
@@ -69,16 +68,18 @@ class _Search:
 
     def _extend(self, removed: set[int]) -> set[int]:
         """Removes more cells until the graph is clean, noting each conflict on the way."""
+        graph, kept = self.graph, self.near
         while True:
-            kept = {cell: axioms for cell, axioms in self.near.items() if cell not in removed}
-            _, found, _ = self.graph.search(kept, self.counted, self.clashing)
-            if not found:
-                _, found, clashing = self.graph.search(kept, self.counted, self.graph.groups)
-                self.clashing.update(dict.fromkeys(clashing))
+            kept = {cell: axioms for cell, axioms in kept.items() if cell not in removed}
+            empty, found = graph.search(kept, self.counted)
             if not found:
                 return removed
             self.conflicts = found | self.conflicts
-            removed = removed | greedy(found, self.confidences)
+            # Out of time, any repair will do, and whole conflicts go much faster than single cells.
+            late = time.monotonic() > self.deadline
+            removed = removed.union(*found) if late else removed | greedy(found, self.confidences)
+            if 4 * len(empty) < len(graph.down[THING]):
+                graph, kept = graph.around(sorted(empty & self.counted), kept)
 
     def _hermit_accepts(self, removed: set[int]) -> bool:
         def first_empty(cells: Sequence[int], classes: Sequence[str]) -> str | None:
@@ -98,7 +99,7 @@ class _Search:
         shrunk: Conflicts = {}
         for conflict in without_supersets(self.conflicts):
             node = self.conflicts[conflict]
-            if len(conflict) > 1 and conflict not in self.from_hermit:
+            if len(conflict) > 1 and conflict not in self.from_hermit and time.monotonic() < self.deadline:
                 conflict = _shrink(self.merger.graph, {cell: self.axioms[cell] for cell in conflict}, node)
             shrunk.setdefault(conflict, THING if node.startswith(ONE) else node)
         return tuple(
@@ -111,7 +112,7 @@ def _shrink(graph: Graph, axioms: Axioms, node: str) -> frozenset[int]:
     part, _ = graph.around([node], axioms)
 
     def empties(cells: Sequence[int]) -> bool:
-        return node in part.search({cell: axioms[cell] for cell in cells}, (), part.groups)[0]
+        return node in part.search({cell: axioms[cell] for cell in cells}, ())[0]
 
     return frozenset(smallest(sorted(axioms), empties))
 

@@ -26,6 +26,7 @@ _SYNTAX = (
     | _AT_LEAST
     | owl("onProperty someValuesFrom allValuesFrom hasValue onClass members distinctMembers")
 )
+_MENTIONS = owl("someValuesFrom allValuesFrom onClass complementOf unionOf intersectionOf disjointUnionOf")
 _HARMLESS_TYPES = {RDF + "Property", RDF + "List", RDFS + "Datatype"} | owl(
     "ObjectProperty DatatypeProperty TransitiveProperty NamedIndividual Restriction AllDifferent DataRange"
 )
@@ -78,8 +79,12 @@ class _Reader:
             for side in (role,) if role[0] == DATA else (role, inverse(role)):
                 self.edges.append((side, SOME + side))
                 self.needs.append((SOME + side, side if role[0] == DATA else inverse(side)))
-        for triple in self.triples.stated:
-            self._axiom(*triple)
+        for subject, predicate, value in self.triples.stated:
+            self._axiom(subject, predicate, value)
+            # A class need not be declared, even where the graph does not follow the expression.
+            if predicate in _MENTIONS:
+                for term in self.triples.members(value) or [value]:
+                    self._class(term)
         return Theory(
             self.name,
             tuple(name for name in self.classes if not is_built_in(name)),
@@ -108,8 +113,6 @@ class _Reader:
             self.triples.parts[definition] = {predicate: value}
             self._axiom(subject, OWL + "equivalentClass", definition)
         elif predicate in _SYNTAX:
-            if predicate in owl("someValuesFrom allValuesFrom onClass") and is_named(value):
-                self._class(value)
             self.complete &= is_blank(subject) or predicate in (FIRST, REST)
         elif predicate in self.triples.roles:
             self._assertion(subject, self._role(predicate), value)
@@ -132,12 +135,12 @@ class _Reader:
             self.complete = False
 
     def _assertion(self, subject: str, role: str, value: str) -> None:
+        if not role or role[0] == DATA:
+            self.complete = False
         if role:
             self.edges.append((self._individual(subject), SOME + role))
-        if role and role[0] != DATA and not self.triples.is_data(value):
+        if role and role[0] != DATA:
             self.edges.append((self._individual(value), SOME + inverse(role)))
-        else:
-            self.complete = False
 
     def _property_axiom(self, subject: str, predicate: str, value: str) -> None:
         if predicate == OWL + "inverseOf" and is_blank(subject):

@@ -77,7 +77,7 @@ class Triples:
         self.stated = [
             (subject, predicate, value)
             for subject, predicate, value in stated
-            if (predicate in self.roles or is_built_in(predicate))
+            if (self._fits(predicate, value) if predicate in self.roles else is_built_in(predicate))
             and subject not in remarks
             and not (predicate == TYPE and value in _REMARKS)
             and not (predicate in _ABOUT_PROPERTIES and is_named(value) and value not in self.roles)
@@ -85,6 +85,10 @@ class Triples:
 
     def is_data(self, term: str) -> bool:
         return term in self.datatypes or term.startswith((XSD, '"'))
+
+    def _fits(self, name: str, value: str) -> bool:
+        """Text as the value of an object property, or the reverse, can only be an annotation."""
+        return (self.roles[name][0] == DATA) == value.startswith('"')
 
     def members(self, head: str) -> list[str]:
         """The items of an RDF list. A list that is cut short, or runs in a circle, ends there."""

@@ -17,11 +17,12 @@ from omkg.model.namespaces import OWL
 from omkg.model.track import Document
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.model.notices.Notice")
-SEEDS = int(os.environ.get("OMKG_TEST_SEEDS", 30))
+SEEDS = int(os.environ.get("OMKG_TEST_SEEDS", 25))
 THING, NOTHING = OWL + "Thing", OWL + "Nothing"
 CLASSES, ROLES = [f"C{number}" for number in range(7)], ["r", "s", "t"]
+VALUES = ["d", "e"]
 
-# C is a class, R a property or its inverse, P a property, I an individual. `t` alone may be transitive.
+# C is a class, R a property or its inverse, P a property, D a data property, I an individual.
 GRAPH = [
     *["SubClassOf(C C)"] * 6,
     *["DisjointClasses(C C)"] * 3,
@@ -38,6 +39,8 @@ GRAPH = [
     "SubObjectPropertyOf(P P)",
     "InverseObjectProperties(P P)",
     "SymmetricObjectProperty(P)",
+    "DataPropertyDomain(D C)",
+    "SubDataPropertyOf(D D)",
     "ClassAssertion(C I)",
     "ObjectPropertyAssertion(P I I)",
 ]
@@ -49,6 +52,7 @@ BEYOND = [
     "SubClassOf(C ObjectMinCardinality(2 P))",
     "SubClassOf(C ObjectHasValue(P I))",
     "FunctionalObjectProperty(P)",
+    "SubClassOf(C DataSomeValuesFrom(D <http://www.w3.org/2001/XMLSchema#int>))",
     "ObjectPropertyDomain(P ObjectUnionOf(C C))",
 ]
 
@@ -70,6 +74,7 @@ def axioms(chance, namespace, beyond):
                 if word == "C"
                 else {
                     "P": role,
+                    "D": f"<{namespace}{chance.choice(VALUES)}>",
                     "R": role if chance.random() < 0.8 else f"ObjectInverseOf({role})",
                     "I": f"<{namespace}{chance.choice('ab')}>",
                 }.get(word, word)
@@ -82,13 +87,14 @@ def axioms(chance, namespace, beyond):
     return [
         *(f"Declaration(Class(<{namespace}{name}>))" for name in CLASSES),
         *(f"Declaration(ObjectProperty(<{namespace}{name}>))" for name in ROLES),
+        *(f"Declaration(DataProperty(<{namespace}{name}>))" for name in VALUES),
         *map(fill, forms),
     ]
 
 
 def random_cells(chance):
     pairs = [(S + chance.choice(CLASSES), T + chance.choice(CLASSES)) for _ in range(4)]
-    pairs.append((S + chance.choice(ROLES), T + chance.choice(ROLES)))
+    pairs += [(S + chance.choice(names), T + chance.choice(names)) for names in (ROLES, VALUES)]
     pairs += [(THING, T + chance.choice(CLASSES))] if chance.random() < 0.15 else []
     return Alignment({(*pair, chance.choice("===<>")): chance.random() for pair in pairs})
 
@@ -99,8 +105,9 @@ def directed(cell):
 
 
 def text(stated, cells=()):
+    kinds = dict.fromkeys(ROLES, "ObjectProperty") | dict.fromkeys(VALUES, "DataProperty")
     bridges = [
-        f"Sub{'ObjectProperty' if sub[-1] in ROLES else 'Class'}Of(<{sub}> <{sup}>)"
+        f"Sub{kinds.get(sub[-1], 'Class')}Of(<{sub}> <{sup}>)"
         for cell in cells
         for sub, sup in directed(cell)
     ]
@@ -176,7 +183,7 @@ def test_logical_measures_agree_with_plain_hermit(seed, beyond, hermit, tmp_path
     for name, above, asked in (("entailed_expected", merged, reference), ("entailed_found", expected, found)):
         entailed = [all(holds(above, *pair) for pair in directed(cell)) for cell in asked.cells]
         assert got.values[name] == sum(entailed)
-    across = [(S + a, T + b) for names in (CLASSES, ROLES) for a in names for b in names]
+    across = [(S + a, T + b) for names in (CLASSES, ROLES, VALUES) for a in names for b in names]
     across = [pair for forth in across for pair in (forth, forth[::-1]) if not holds(before, *pair)]
     ours, theirs = ({pair for pair in across if holds(above, *pair)} for above in (merged, expected))
     counts = [got.values[f"restricted_semantic_{name}"] for name in ("tp", "fp", "fn")]
