@@ -21,6 +21,9 @@ from omkg.workflows import view as workflow
 @options.listed("--order", help="Columns to sort by; -f1 descends.")
 @options.listed("--pivot", help="Dimensions to spread over the columns.")
 @click.option("--pool", is_flag=True, help="Let campaigns with the same profile share a row.")
+@click.option(
+    "--same-data", is_flag=True, help="Add campaigns with the same test data and profile, harvested too."
+)
 @click.option("--show-sparql", is_flag=True, help="Print the query instead of its rows.")
 @options.endpoint
 @options.prints_table

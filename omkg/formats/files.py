@@ -26,10 +26,14 @@ def read_bytes(document: Document) -> bytes:
             data = stream.read()
     except OSError as error:
         raise FormatError(document.name, error.strerror or str(error)) from None
+    return unpacked(data, document.name)
+
+
+def unpacked(data: bytes, name: str) -> bytes:
     if data.startswith(_GZIP):
-        data = _gunzip(data, document.name)
+        data = _gunzip(data, name)
     if not data or data.isspace():
-        raise FormatError(document.name, "the file is empty")
+        raise FormatError(name, "the file is empty")
     return data
 
 

@@ -92,6 +92,8 @@ def _value(rule: Any, values: list[str], file: str) -> Any:
         if len(values) > 1 or number(values[0]) is None:
             raise refuse(["one number"])
         return number(values[0])
+    if isinstance(rule.default, bool):
+        values = [{"1": "true", "0": "false"}.get(value, value) for value in values]
     allowed = ("true", "false") if isinstance(rule.default, bool) else get_args(rule.type)
     if len(values) > 1 or values[0] not in allowed:
         raise refuse(allowed)

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 _BASE = "http://omkg.invalid/"
 _LEAD = rb"(?:\xef\xbb\xbf)?\s*+(?:#[^\n]*+\s*+)*+"
 _SIGNATURES = {
-    "xml": re.compile(rb"\xff\xfe<|\xfe\xff\0<|(?:\xef\xbb\xbf)?\s*+<(?:[?!]|[\w.:-]+(?:\s|/?>\s*(?:<|$)))"),
+    "xml": re.compile(
+        rb"\xff\xfe<|\xfe\xff\0<|(?:\xef\xbb\xbf)?\s*+<(?:[?!]|[\w.:-]+\s|[\w.-]+/?>\s*(?:<|$))"
+    ),
     "functional": re.compile(_LEAD + rb"(?:Prefix|Ontology)\s*\("),
     "json-ld": re.compile(_LEAD + rb"(?:\{\s*[\"}]|\[\s*\{)"),
     "turtle": re.compile(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -13,6 +13,11 @@ from omkg.graph.sparql import Source
 from omkg.graph.terms import Iri, known, node, now
 from omkg.model.errors import NotFoundError, OmkgError, unknown
 from omkg.model.profile import Profile
+
+_TEST_CHECKSUMS = """SELECT ?name ?sha256 {
+    GRAPH ?c { ?c a omkg:Campaign ; rdfs:label ?name ; omkg:testCase ?t }
+    GRAPH ?t { ?t spdx:checksum ?checksum . ?checksum spdx:checksumValue ?sha256 }
+}"""
 
 
 @dataclass(frozen=True)
@@ -118,6 +123,20 @@ def read_campaign(source: Source, name: str) -> Campaign:
         tuple(facts.get(known("omkg:criteria"), "").split()),
         *(facts.get(known(f"dcterms:{key}")) for key in ("description", "creator", "bibliographicCitation")),
     )
+
+
+def on_same_data(source: Source, name: str) -> list[str]:
+    """The other campaigns whose test cases have the same checksums, and whose rules are the same."""
+    own, checksums = read_campaign(source, name), dict[str, set[str]]()
+    for row in source.select(_TEST_CHECKSUMS):
+        checksums.setdefault(row["name"], set()).add(row["sha256"])
+    alike = sorted(other for other in checksums if other != name and checksums[other] == checksums.get(name))
+    rules = {other: read_campaign(source, other).profile for other in alike}
+    return [
+        other
+        for other, p in rules.items()
+        if p and own.profile == replace(p, name=own.profile.name if own.profile else "")
+    ]
 
 
 def _facts(source: Source, iri: Iri) -> dict[str, list[Any]]:

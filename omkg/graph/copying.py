@@ -3,16 +3,32 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
+from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Store, Triple, serialize
 
+from omkg.formats.files import split_name
+from omkg.formats.rdf import read_quads
 from omkg.graph.change import Change
 from omkg.graph.reader import Reader
 from omkg.graph.terms import Iri, known
+from omkg.model.errors import FormatError
 
 Rename = Callable[[str], str]
 
 # An ontology's entities are not ours to rename, even if they start with our base.
-_ENTITIES = (NamedNode(known("align:entity1")), NamedNode(known("align:entity2")))
+ENTITIES = (NamedNode(known("align:entity1")), NamedNode(known("align:entity2")))
+
+
+def staged(data: bytes, name: str, base: Iri) -> Reader:
+    """A file's quads in memory. Triples outside any graph get one named after the file."""
+    loose = NamedNode(base / "import" / split_name(name)[0])
+    database = Store()
+    quads = read_quads(data, name, base)
+    database.bulk_extend(
+        Quad(*quad.triple, loose) if quad.graph_name == DefaultGraph() else quad for quad in quads
+    )
+    if not all(isinstance(graph, NamedNode) for graph in database.named_graphs()):
+        raise FormatError(name, "every graph needs an IRI, but one is named by a blank node")
+    return Reader(database, base)
 
 
 def moved(old: str, new: str) -> Rename:
@@ -33,9 +49,7 @@ def triples_of(source: Reader, graph: str, rename: Rename | None = None) -> Iter
         return NamedNode(rename(term.value)) if rename and isinstance(term, NamedNode) else term
 
     for subject, predicate, value, _ in source.quads(graph):
-        yield Triple(
-            renamed(subject), renamed(predicate), value if predicate in _ENTITIES else renamed(value)
-        )
+        yield Triple(renamed(subject), renamed(predicate), value if predicate in ENTITIES else renamed(value))
 
 
 def as_text(triples: Iterable[Triple]) -> str:

@@ -32,10 +32,11 @@ def put_observations(
     observations: Sequence[Observation],
     *,
     citation: str | None = None,
+    harvested: bool = False,
 ) -> None:
     """With a citation the values are published ones. With no observations, it records that none apply."""
     iri = result_iri(run, cube)
-    origin = "computed" if citation is None else "published"
+    origin = "harvested" if harvested else "computed" if citation is None else "published"
     activity = {
         "prov:used": run.iri,
         "prov:endedAtTime": now(),

@@ -23,11 +23,16 @@ def is_current(store: Generations) -> bool:
 
 
 def read_public(store: Generations) -> Reader:
+    return open_public(store)[0]
+
+
+def open_public(store: Generations) -> tuple[Reader, dict[str, str]]:
+    """The public graphs as they are now, and the commit that last wrote each."""
     refresh(store)
     opened = public_side(store).open()
     if opened is None:
         raise StoreError(f"there is no store at {store.folder}. `omkg demo` or `omkg evaluate` makes one.")
-    return opened[1]
+    return opened[1], public_side(store).revisions(opened[0])
 
 
 def refresh_if_served(store: Generations) -> None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import pyoxigraph
@@ -33,19 +34,23 @@ class Request:
     services: Collection[str] | None = None
 
 
-def tabulate(reader: Reader, request: Request) -> Table:
+def tabulate(reader: Reader, request: Request, most: int | None = None) -> Table:
     """SELECT gives its solutions, ASK one row, and CONSTRUCT and DESCRIBE their triples in N-Triples syntax."""
     with _answering(reader, request) as results:
-        return table_of_any(results)
+        table = table_of_any(results, most and most + 1)
+    if most and len(table) > most:
+        raise LimitError(f"the result has more than {most:,} rows; add a LIMIT, or download it")
+    return table
 
 
-def table_of_any(results: Any) -> Table:
+def table_of_any(results: Any, most: int | None = None) -> Table:
     if isinstance(results, QuerySolutions):
-        return table_of(results)
+        return table_of(results, most)
     if isinstance(results, QueryBoolean):
         return Table.of([{"answer": bool(results)}])
     return Table.of(
-        (dict(zip(TRIPLE_COLUMNS, map(str, triple), strict=True)) for triple in results), TRIPLE_COLUMNS
+        (dict(zip(TRIPLE_COLUMNS, map(str, triple), strict=True)) for triple in islice(results, most)),
+        TRIPLE_COLUMNS,
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 import pyoxigraph
@@ -67,6 +68,8 @@ class Reader:
         return found
 
 
-def table_of(solutions: Any) -> Table:
+def table_of(solutions: Any, most: int | None = None) -> Table:
     columns = tuple(variable.value for variable in solutions.variables)
-    return Table(columns, tuple(dict(zip(columns, map(value_of, row), strict=True)) for row in solutions))
+    return Table(
+        columns, tuple(dict(zip(columns, map(value_of, row), strict=True)) for row in islice(solutions, most))
+    )

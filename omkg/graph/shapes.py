@@ -71,7 +71,7 @@ def stored_violations(reader: Reader, graphs: Iterable[str]) -> Iterator[Violati
     described: dict[Any, list[Triple]] = {}
     size = 0
     for graph in graphs:
-        for subject in {quad.subject for quad in reader.quads(graph)} - described.keys():
+        for subject in {quad.subject for quad in reader.quads(graph) if quad.subject not in described}:
             described[subject] = [
                 quad.triple for quad in reader.database.quads_for_pattern(subject, None, None)
             ]

@@ -63,6 +63,6 @@ def put_system(change: Change, name: str, version: str) -> Iri:
     return iri
 
 
-def describe_system(change: Change, iri: Iri, name: str, version: str, tool: Iri) -> None:
+def describe_system(change: Change, iri: Iri, name: str, version: str, tool: Iri, *owners: Iri) -> None:
     facts = {"rdfs:label": name, "doap:revision": version, "omkg:tool": tool}
-    change.put(iri, [tool], node(iri, "omkg:System, doap:Version", facts))
+    change.put(iri, [tool, *owners], node(iri, "omkg:System, doap:Version", facts))

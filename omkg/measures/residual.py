@@ -19,7 +19,7 @@ def _names(ontology: Ontology, entity: str) -> set[object]:
 
 def _words(ontology: Ontology, entity: str) -> set[object]:
     """MELT's rule: a label is a bag of words."""
-    spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", label) for label in ontology.labels.get(entity, ()))
+    spaced = (re.sub(r"(?=[A-Z][a-z])|_", " ", label) for label in ontology.labels.get(entity, ()))
     return {frozenset(re.sub(r"[^\w\s]", "", label).lower().split()) for label in spaced}
 
 

@@ -42,6 +42,14 @@ class AccessError(OmkgError):
     """A request for something that is not allowed."""
 
 
+class RemoteError(OmkgError):
+    """Another server failed or refused, with this HTTP status if it gave one."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 class BusyError(OmkgError):
     """No capacity now; the same request may succeed later."""
 

@@ -27,5 +27,13 @@ def cells_query(run: Iri, verdict: str, text: str = "") -> str:
     return with_prefixes(bind(_CELLS, {**values, "text": text.lower()}))
 
 
+def cell_counts(source: Source, run: Iri) -> dict[str, int]:
+    counting = (
+        "SELECT ?link (COUNT(*) AS ?cells) { GRAPH $alignment { $alignment ?link ?cell } } GROUP BY ?link"
+    )
+    counts = {row["link"]: row["cells"] for row in source.select(counting, alignment=alignment_iri(run))}
+    return {verdict: counts.get(known(link), 0) for verdict, link in LINKS.items()}
+
+
 def cell_rows(source: Source, run: Iri, verdict: str) -> Table:
     return source.select(cells_query(run, verdict))

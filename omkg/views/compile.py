@@ -11,11 +11,10 @@ from omkg.formats.sheets import number
 from omkg.graph.sparql import with_prefixes
 from omkg.graph.terms import Iri, term
 from omkg.model.errors import OmkgError, unknown
-from omkg.model.measure import Measure
 from omkg.model.namespaces import compact
 from omkg.model.table import BOUND_SUFFIX
 from omkg.model.track import FAILURES, MISSING, UNREADABLE
-from omkg.views.aggregates import aggregated, may_be_undefined, square_root, variable
+from omkg.views.aggregates import Totals, aggregated, may_be_undefined, square_root, variable
 from omkg.views.clauses import group, select
 from omkg.views.derived import derived_columns, with_derived
 from omkg.views.dimensions import DIMENSIONS, Dimension
@@ -61,7 +60,6 @@ def _merged(plan: Plan) -> list[str]:
     """One row per key, from branches that each bind some of its columns."""
     keys = [f"?{key.column}" for key in plan.keys]
     totals = [f"(SUM(COALESCE(?_tally_{name}, 0)) AS ?{name})" for name in _tallies(plan)]
-    finishing = []
     for measure in plan.measures:
         value = f"?_value_{measure.id}"
         present = (
@@ -69,64 +67,75 @@ def _merged(plan: Plan) -> list[str]:
         )
         totals += [
             f"(SUM(IF({present}, {value}, 0)) AS ?_total_{measure.id})",
-            f"(SUM(IF({present}, 1, 0)) AS ?_count_{measure.id})",
+            f"(SUM(IF({present}, 1, 0)) AS ?_repeats_{measure.id})",
         ]
-        finishing += _finishing(plan, measure)
         if plan.is_bounded(measure):
             totals += [f"(SUM(COALESCE(?_{s}_{measure.id}, 0)) AS ?_any_{s}_{measure.id})" for s in _SIDES]
     parts = [_branch(plan, branch) for branch in plan.branches] + (
         [_failed_runs(plan)] if plan.statuses else []
     )
     union = [line for index, part in enumerate(parts) for line in [*["UNION"][:index], *group(part)]]
-    return [*group(select([*keys, *totals], union or ["FILTER (false)"], keys)), *finishing]
+    where = group(select([*keys, *totals], union or ["FILTER (false)"], keys))
+    each = [_value_steps(measure.id, plan.view.aggregate) for measure in plan.measures]
+    *steps, last = list(zip(*each, strict=True)) or [()]
+    for step in steps:
+        # DISTINCT changes no row. It stops Virtuoso from expanding each step inside the next.
+        where = group(select(["DISTINCT *"], [*where, *step]))
+    return [
+        *where,
+        *last,
+        *(_bound(measure.id, plan.view.aggregate) for measure in filter(plan.is_bounded, plan.measures)),
+    ]
 
 
-def _finishing(plan: Plan, measure: Measure) -> list[str]:
-    name, aggregate = measure.id, plan.view.aggregate
-    mean = f"IF(?_count_{name} = 1, ?_total_{name}, 1e0 * ?_total_{name} / ?_count_{name})"
-    result = f"?_variance_{name}" if aggregate == "sd" else f"?{name}"
-    lines = [f"BIND (IF(?_count_{name} = 0, ?_none, {mean}) AS {result})"]
-    if aggregate == "sd":
-        lines += [*square_root(result, f"?_root_{name}"), f"BIND (?_root_{name} AS ?{name})"]
-    if plan.is_bounded(measure):
-        lower, upper = (f"?_any_{side}_{name} > 0" for side in _SIDES)
-        # Only an aggregate that rises with each of its values keeps the side of their bounds.
-        mixed = f"{lower} {'||' if aggregate in ('variance', 'sd') else '&&'} {upper}"
-        bound = f'IF({mixed}, "inexact", IF({lower}, "lower", IF({upper}, "upper", "")))'
-        lines.append(f"BIND ({bound} AS ?{name}{BOUND_SUFFIX})")
-    return lines
+def _value_steps(name: str, aggregate: str) -> list[str]:
+    total, repeats = f"?_total_{name}", f"?_repeats_{name}"
+    mean = f"IF({repeats} < 2, {total}, 1e0 * {total} / {repeats})"
+    if aggregate != "sd":
+        return [f"BIND (IF({repeats} = 0, ?_none, {mean}) AS ?{name})"]
+    steps, root = square_root(f"?_variance_{name}")
+    return [
+        f"BIND ({mean} AS ?_variance_{name})",
+        *steps,
+        f"BIND (IF({repeats} = 0, ?_none, {root}) AS ?{name})",
+    ]
+
+
+def _bound(name: str, aggregate: str) -> str:
+    lower, upper = (f"?_any_{side}_{name} > 0" for side in _SIDES)
+    # Only an aggregate that rises with each of its values keeps the side of their bounds.
+    mixed = f"{lower} {'||' if aggregate in ('variance', 'sd') else '&&'} {upper}"
+    return f'BIND (IF({mixed}, "inexact", IF({lower}, "lower", IF({upper}, "upper", ""))) AS ?{name}{BOUND_SUFFIX})'
 
 
 def _branch(plan: Plan, branch: Branch) -> list[str]:
     perfect = any(
         held.campaign.profile and held.campaign.profile.empty_is_perfect for held, _ in branch.cubes
     )
+    totals, stored = Totals(), branch.properties
     values = [
-        f"({aggregated(measure, branch.properties, plan.view.aggregate, perfect)} AS ?_value_{measure.id})"
+        f"BIND ({aggregated(totals, measure, stored, plan.view.aggregate, perfect)} AS ?_value_{measure.id})"
         for measure in branch.measures
     ]
     read = [
-        f"?_o {_predicate(iri)} {variable(name)} ."
-        for name, iri in branch.properties.items()
-        if any(f"{variable(name)}{end}" in value for value in values for end in " ),")
+        f"?_o {_predicate(iri)} {variable(name)} ." for name, iri in stored.items() if name in totals.read
     ]
-    bounds = []
+    bounds, counts = [], []
     for measure in filter(plan.is_bounded, branch.measures):
-        for side in _SIDES if measure.id in branch.properties else ():
+        for side in _SIDES if measure.id in stored else ():
             mark = f"?_{side}_on_{measure.id}"
-            found = (
-                f"?_o omkg:{side}BoundOn {mark} FILTER ({mark} = {_predicate(branch.properties[measure.id])})"
-            )
+            found = f"?_o omkg:{side}BoundOn {mark} FILTER ({mark} = {_predicate(stored[measure.id])})"
             bounds.append(f"OPTIONAL {{ GRAPH ?_g {{ {found} }} }}")
-            values.append(f"(SUM(IF(BOUND({mark}), 1, 0)) AS ?_{side}_{measure.id})")
+            counts.append(f"(SUM(IF(BOUND({mark}), 1, 0)) AS ?_{side}_{measure.id})")
     keys = list(dict.fromkeys([*plan.keys, *([DIMENSIONS["run"]] if plan.repeated else [])]))
     anchors = [(cube.dataset, held) for held, cube in branch.cubes]
     where = _observations(keys, plan.selections, "qb:dataSet", anchors, read)
     grouped = [f"?{key.column}" for key in keys]
     # Without keys, SPARQL makes one group even of no observations.
+    having = [] if keys else ["HAVING (COUNT(*) > 0)"]
     return [
-        *select([*grouped, *values], [*where, *bounds], grouped),
-        *([] if keys else ["HAVING (COUNT(*) > 0)"]),
+        *group([*select([*grouped, *totals.projection(), *counts], [*where, *bounds], grouped), *having]),
+        *values,
     ]
 
 

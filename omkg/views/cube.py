@@ -1,6 +1,7 @@
 """Answering a view, and laying its rows out as a pivot table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from omkg.graph.sparql import Source
@@ -38,7 +39,12 @@ def _tidy(value: Any, measure: Measure | None) -> Any:
     return None if value == "" else value
 
 
-def pivot(table: Table, across: Sequence[str]) -> Table:
+def pivoted(source: Source, view: View, across: Sequence[str]) -> Table:
+    table = answer(source, replace(view, by=(*view.by, *across)) if across else view)
+    return _pivot(table, across) if across else table
+
+
+def _pivot(table: Table, across: Sequence[str]) -> Table:
     """Spread some keys over the columns. With several keys or measures, a column's name joins them."""
     spread = [dimension(name).column for name in across]
     if absent := [name for name in spread if name not in table.keys]:

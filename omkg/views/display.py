@@ -6,7 +6,7 @@ from typing import Any
 from omkg.model.table import BOUND_SUFFIX, Row, Table
 
 ABSENT = "–"
-_BOUND_SIGNS = {"lower": "≥", "upper": "≤", "inexact": "≈"}
+BOUND_SIGNS = {"lower": "≥", "upper": "≤", "inexact": "≈"}
 # Rows that differ in one of these were not measured on the same thing.
 _CONDITIONS = ("test", "group", "test_size", "kind", "run", "campaign", "track", "year", "profile")
 
@@ -36,8 +36,7 @@ def shown_rows(table: Table) -> list[list[Shown]]:
     return [
         [
             Shown(
-                _BOUND_SIGNS.get(row.get(name + BOUND_SUFFIX) or "", "")
-                + text_of(row[name], name in numeric),
+                BOUND_SIGNS.get(row.get(name + BOUND_SUFFIX) or "", "") + text_of(row[name], name in numeric),
                 name in numeric,
                 _competes(row, name) and best.get((name, *_conditions(table, row))) == row[name],
             )

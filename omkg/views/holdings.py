@@ -27,9 +27,9 @@ _PECULIAR_RUNS = "SELECT ?mark {{ {} }}".format(
         + [_ANY_RUN.format(f'omkg:status "{status}"', f'"{status}"') for status in STATUSES if status != OK]
     )
 )
-_ABOUT = """SELECT ?track ?repository {
-    GRAPH ?g { $track rdfs:label ?track }
-    OPTIONAL { GRAPH ?h { $campaign omkg:harvestedFrom ?repository } }
+_ABOUT = """SELECT ?name ?repository {
+    GRAPH ?g { $track rdfs:label ?name }
+    OPTIONAL { GRAPH ?h { $campaign omkg:harvestedFrom ?harvest } GRAPH ?harvest { ?harvest rdfs:label ?repository } }
 }"""
 
 
@@ -75,7 +75,7 @@ def read_holdings(source: Source, name: str) -> Holdings:
         "repeated" in marks,
         {
             "campaign": campaign.name,
-            "track": about["track"],
+            "track": about["name"],
             "year": campaign.year or "",
             "profile": campaign.profile.name if campaign.profile else "",
             "origin": str(about["repository"] or campaign.origin),

@@ -16,8 +16,9 @@ from omkg.graph.tracks import stored_checksums
 from omkg.graph.vocabulary import VOCABULARY
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.notices import plural
+from omkg.model.table import Table
 
-KINDS = ("campaign", "tool", "track", "survey")
+KINDS = ("campaign", "tool", "track", "survey", "harvest")
 _NAMED = "SELECT * { VALUES ?class { $classes } ?iri a ?class ; rdfs:label ?name }"
 _CHECKSUMS = "SELECT DISTINCT ?sha256 { ?checksum spdx:checksumValue ?sha256 }"
 
@@ -59,6 +60,11 @@ def find(reader: Reader, name: str, kind: str | None = None) -> tuple[str, Iri]:
     classes = {known(f"omkg:{each.title()}"): each for each in KINDS if kind in (None, each)}
     rows = reader.select(_NAMED, classes=list(classes))
     spellings = {"tool": tool_name(reader, name)}
+    # A harvested track may have the name of one of ours; it goes with its harvest.
+    theirs = reader.base / "harvest" + "/"
+    rows = Table.of(
+        (r for r in rows if classes[r["class"]] != "track" or not r["iri"].startswith(theirs)), rows.columns
+    )
     found = [
         (classes[row["class"]], row["iri"])
         for row in rows
@@ -95,7 +101,7 @@ def remove(
         ):
             change.remove(doomed)
         runs = change.removed.intersection(reader.select("SELECT ?run { ?run a omkg:Run }").column("run"))
-        if runs and kind != "campaign" and not cascade:
+        if runs and kind not in ("campaign", "harvest") and not cascade:
             raise OmkgError(
                 f"{plural(len(runs), 'run')} would go with the {kind} {name}; --cascade allows that"
             )
@@ -154,6 +160,7 @@ def _merge(change: Change, other: Iri, tool: Iri) -> list[str]:
             f"{reader.value(other, 'rdfs:label')} is registered as a tool of its own; name it first"
         )
     for row in systems:
-        describe_system(change, row["iri"], row["name"], row["version"], tool)
+        owners = set(reader.values(row["iri"], "omkg:belongsTo")) - {other}
+        describe_system(change, row["iri"], row["name"], row["version"], tool, *owners)
     change.removed |= own
     return [*reader.values(other, "rdfs:label"), *reader.values(other, "skos:altLabel")]

@@ -6,16 +6,15 @@ from itertools import chain
 from pathlib import Path
 
 import pyoxigraph
-from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat
+from pyoxigraph import Quad, RdfFormat
 
 from omkg.formats.files import checksum, read_bytes, replacing, split_name
 from omkg.formats.folders import opened
-from omkg.formats.rdf import read_quads, read_triples
+from omkg.formats.rdf import read_triples
 from omkg.graph.access import set_private
 from omkg.graph.change import Change
-from omkg.graph.copying import as_text, copy_graphs, moved, triples_of
+from omkg.graph.copying import as_text, copy_graphs, moved, staged, triples_of
 from omkg.graph.public import read_public
-from omkg.graph.reader import Reader
 from omkg.graph.repository import read_repository
 from omkg.graph.store import Store, Where
 from omkg.graph.terms import Iri
@@ -73,7 +72,7 @@ def import_rdf(file: str | Path, *, replace: bool = False, private: bool = False
 
 
 def _import(document: Document, home: Store, replace: bool, private: bool, files: Path | None = None) -> int:
-    incoming = staged(document, home.read(or_empty=True).base)
+    incoming = staged(read_bytes(document), document.name, home.read(or_empty=True).base)
     origin = read_repository(incoming)
     restoring = origin and set(home.read(or_empty=True).graphs()) <= {
         VOCABULARY,
@@ -112,19 +111,6 @@ def _is_new(change: Change, graph: Iri, triples: set[pyoxigraph.Triple] | None, 
     return stored != given
 
 
-def staged(document: Document, base: Iri) -> Reader:
-    """A file's quads in memory."""
-    loose = NamedNode(base / "import" / split_name(document.path.name)[0])
-    database = pyoxigraph.Store()
-    database.bulk_extend(
-        Quad(*quad.triple, loose) if quad.graph_name == DefaultGraph() else quad
-        for quad in read_quads(read_bytes(document), document.name, base)
-    )
-    if not all(isinstance(graph, NamedNode) for graph in database.named_graphs()):
-        raise OmkgError(f"{document.name}: every graph needs an IRI, but one is named by a blank node")
-    return Reader(database, base)
-
-
 def validate(
     file: str | Path | None = None, *, shapes: str | Path | None = None, store: Where = None
 ) -> Table:
@@ -134,7 +120,7 @@ def validate(
     if file is None:
         quads = iter(Store.at(store).read().database)
     else:
-        given = staged(Document.at(file), Change().base)
+        given = staged(read_bytes(Document.at(file)), str(file), Change().base)
         vocabulary = [] if given.has(VOCABULARY) else pyoxigraph.parse(vocabulary_turtle(), RdfFormat.TURTLE)
         quads = chain(given.database, vocabulary)
     own = shapes and as_text(

@@ -11,7 +11,7 @@ from omkg.model.profile import Profile
 from omkg.model.table import Row, Table
 from omkg.views.dimensions import DIMENSIONS
 
-STORED = ("campaigns", "tracks", "tests", "systems", "surveys", "private")
+STORED = ("campaigns", "tracks", "tests", "systems", "surveys", "tasks", "private")
 
 
 def _measures() -> Iterable[Row]:

@@ -1,7 +1,6 @@
 """Multidimensional views of stored results."""
 
-from dataclasses import replace
-
+from omkg.graph.campaigns import on_same_data
 from omkg.graph.sparql import Source
 from omkg.graph.store import Store, Where
 from omkg.model.table import Table
@@ -20,18 +19,18 @@ def view(
     order: Names = (),
     pivot: Names = (),
     pool: bool = False,
+    same_data: bool = False,
     store: Where = None,
     endpoint: str | None = None,
 ) -> Table:
-    """Select, group and aggregate. The table's `query` is the SPARQL that gave its rows."""
-    asked = View.of(campaigns, by, measures, where, aggregate, derive, order, pool)
-    return pivoted(source_of(store, endpoint), asked, pivot)
+    """Select, group and aggregate. The table's `query` is the SPARQL that gave its rows.
 
-
-def pivoted(source: Source, asked: View, across: Names) -> Table:
-    spread = names(across)
-    table = cube.answer(source, replace(asked, by=names([*asked.by, *spread])))
-    return cube.pivot(table, spread) if spread else table
+    `same_data` adds each campaign, ours or harvested, that has the same test data and scoring rules.
+    """
+    source = source_of(store, endpoint)
+    others = [other for name in campaigns if same_data for other in on_same_data(source, name)]
+    asked = View.of([*campaigns, *others], by, measures, where, aggregate, derive, order, pool)
+    return cube.pivoted(source, asked, names(pivot))
 
 
 def source_of(store: Where, endpoint: str | None) -> Source:

@@ -1,0 +1,126 @@
+"""Scoring as whole processes, beside DeepOnto's reader and oaei-bioml-eval."""
+
+import json
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import OMKG, Result, corpus, peers, process, scratch, timed
+
+# Only DeepOnto's reader is loaded, not its JVM or PyTorch. One process scores all pairs; each reference is read once.
+_DEEPONTO = """
+import functools, runpy, sys, sysconfig
+read = runpy.run_path(sysconfig.get_path("purelib") + "/deeponto/utils/file_utils.py")["read_oaei_mappings"]
+pairs = lambda path: {mapping[:2] for mapping in read(path)[0]}
+reference = functools.cache(pairs)
+print(sum(len(pairs(found) & reference(expected)) for found, expected in zip(sys.argv[1::2], sys.argv[2::2])))
+"""
+_MILLION = 1_000_000
+
+
+def run() -> Iterator[Result]:
+    yield from _start_up()
+    yield from _million()
+    yield from _oaei_2018()
+
+
+def _generate(cells: int, folder: Path, suffix: str) -> tuple[Path, Path]:
+    """In another process: a child's peak memory starts from its parent's."""
+    script = "import sys, pathlib, benchmarks.inputs as i; i.write_pair(int(sys.argv[1]), pathlib.Path(sys.argv[2]), sys.argv[3])"
+    process(sys.executable, "-c", script, cells, folder, suffix)
+    return folder / "results" / f"System{suffix}", folder / "track" / f"reference{suffix}"
+
+
+def _start_up() -> Iterator[Result]:
+    with scratch() as folder:
+        found, reference = _generate(20, folder, ".rdf")
+        for work, arguments in (
+            ("`omkg score`, one small pair", ["score", found, "-r", reference]),
+            ("`omkg --help`", ["--help"]),
+        ):
+            seconds = timed(lambda arguments=arguments: process(*OMKG, *arguments), 9)
+            yield Result(work, f"{seconds:.2f} s", "0.25 s", seconds <= 0.25)
+
+
+def _million() -> Iterator[Result]:
+    with scratch() as folder:
+        found, reference = _generate(_MILLION, folder, ".rdf")
+        ours = process(*OMKG, "score", found, "-r", reference, "--format", "json")
+        theirs = process(peers() / "python", "-c", _DEEPONTO, found, reference)
+        assert json.loads(ours.output)[0]["tp"] == int(theirs.output.split()[-1])
+        ratio = theirs.seconds / ours.seconds
+        yield Result(
+            "Score 1M against 1M cells of Alignment XML",
+            f"{ours.seconds:.1f} s, {ours.peak_bytes / 1e9:.2f} GB",
+            "4.5x, within 1 GB",
+            ratio >= 4.5 and ours.peak_bytes <= 1e9,
+            f"DeepOnto {theirs.seconds:.1f} s, {theirs.peak_bytes / 1e9:.1f} GB",
+            ratio,
+        )
+    with scratch() as folder:
+        found, reference = _generate(_MILLION, folder, ".tsv")
+        seconds = timed(lambda: process(*OMKG, "score", found, "-r", reference), 3)
+        peer = timed(lambda: process(peers() / "oaei-bioml-equivalence-score", "global", found, reference), 3)
+        ratio = peer / seconds
+        yield Result(
+            "The same as TSV", f"{seconds:.1f} s", "2x", ratio >= 2, f"oaei-bioml-eval {peer:.1f} s", ratio
+        )
+        stored = process(
+            *OMKG,
+            "--store",
+            folder / "store",
+            "evaluate",
+            folder / "track",
+            folder / "results",
+            "--campaign",
+            "large",
+        )
+        yield Result(
+            "Validate and store a 1M-cell alignment and its 1M-cell reference",
+            f"{stored.seconds:.0f} s, {stored.peak_bytes / 1e9:.1f} GB",
+            "90 s, 3 GB",
+            stored.seconds <= 90 and stored.peak_bytes <= 3e9,
+        )
+
+
+def _oaei_2018() -> Iterator[Result]:
+    oaei = corpus()
+    references = {path.stem.lower(): path for path in (oaei / "tracks/conference/references").iterdir()}
+    pairs = [
+        (path, references[path.stem.split("-", 1)[1]])
+        for path in (oaei / "results/conference-2018").iterdir()
+    ]
+    pairs += [
+        (path, oaei / "tracks/anatomy/mouse-human/reference.rdf")
+        for path in (oaei / "results/anatomy-2018").iterdir()
+    ]
+    peer = timed(
+        lambda: process(peers() / "python", "-c", _DEEPONTO, *(path for pair in pairs for path in pair)), 7
+    )
+
+    with scratch() as folder:
+
+        def evaluate(stored: bool) -> None:
+            shutil.rmtree(folder / "store", ignore_errors=True)
+            for name in ("conference", "anatomy"):
+                inputs = (oaei / "tracks" / name, oaei / "results" / f"{name}-2018")
+                process(
+                    *OMKG,
+                    "--store",
+                    folder / "store",
+                    "evaluate",
+                    *inputs,
+                    f"--campaign={name}" if stored else "--no-store",
+                )
+
+        for stored, work, target in ((False, "Score", 3), (True, "Score, validate and store", 0.5)):
+            seconds = timed(lambda stored=stored: evaluate(stored), 7)
+            yield Result(
+                f"{work} the {len(pairs)} alignments of OAEI 2018 (two commands)",
+                f"{seconds:.2f} s",
+                f"{target}x",
+                peer / seconds >= target,
+                f"DeepOnto {peer:.2f} s, scoring only",
+                peer / seconds,
+            )
