@@ -17,13 +17,14 @@ if TYPE_CHECKING:
     from omkg.model.notices import Notice as Notice
     from omkg.model.profile import Profile as Profile
     from omkg.model.table import Table as Table
+    from omkg.service.app import create_app as create_app
     from omkg.views.tables import render as render
+    from omkg.workflows.compare import compare as compare
     from omkg.workflows.conflicts import conflicts as conflicts
     from omkg.workflows.conflicts import stored_conflicts as stored_conflicts
     from omkg.workflows.consensus import agreement as agreement
     from omkg.workflows.consensus import consensus as consensus
     from omkg.workflows.consensus import unique_cells as unique_cells
-    from omkg.workflows.compare import compare as compare
     from omkg.workflows.convert import convert as convert
     from omkg.workflows.curate import alias as alias
     from omkg.workflows.curate import init as init
@@ -36,16 +37,20 @@ if TYPE_CHECKING:
     from omkg.workflows.exchange import validate as validate
     from omkg.workflows.explain import explain as explain
     from omkg.workflows.explain import explain_run as explain_run
-    from omkg.workflows.listing import listing as listing
     from omkg.workflows.generate import generate as generate
+    from omkg.workflows.harvest import harvest as harvest
+    from omkg.workflows.invitations import close_survey as close_survey
+    from omkg.workflows.invitations import invite as invite
+    from omkg.workflows.listing import listing as listing
     from omkg.workflows.measure import measure as measure
-    from omkg.workflows.published import import_table as import_table
     from omkg.workflows.plot import plot as plot
+    from omkg.workflows.publish import publish as publish
+    from omkg.workflows.published import import_table as import_table
     from omkg.workflows.query import query as query
     from omkg.workflows.rank import rank as rank
-    from omkg.workflows.sampling import sample as sample
     from omkg.workflows.report import report as report
     from omkg.workflows.run import run as run
+    from omkg.workflows.sampling import sample as sample
     from omkg.workflows.scaling import scaling as scaling
     from omkg.workflows.score import score as score
     from omkg.workflows.surveys import answer_survey as answer_survey
@@ -56,14 +61,11 @@ if TYPE_CHECKING:
     from omkg.workflows.tools import import_tool as import_tool
     from omkg.workflows.view import view as view
     from omkg.workflows.weights import weights as weights
-    from omkg.workflows.harvest import harvest as harvest
-    from omkg.workflows.publish import publish as publish
-    from omkg.workflows.invitations import invite as invite
-    from omkg.service.app import create_app as create_app
 
 _MODULES = {
     "harvest": "workflows.harvest",
     "publish": "workflows.publish",
+    "close_survey": "workflows.invitations",
     "invite": "workflows.invitations",
     "create_app": "service.app",
     "sweep": "workflows.sweep",

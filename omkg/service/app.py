@@ -1,0 +1,171 @@
+"""The WSGI application. It reads nothing itself: each route hands a visit to a worker on the public side."""
+
+import hashlib
+import logging
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import flask
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException, NotFound
+
+from omkg.formats.files import built_in
+from omkg.graph.store import Store, Where
+from omkg.model import errors
+from omkg.model.version import VERSION
+from omkg.service import choosing, dump, exploring, home, linked, protocol, rivalry, survey
+from omkg.service.backend import Backend, Handler
+from omkg.service.exchange import NotAcceptableError, Reply, Visit
+from omkg.service.rendering import error_reply
+from omkg.service.settings import Settings
+
+ROUTES: dict[str, Handler] = {
+    "/": home.home,
+    "/.well-known/void": home.catalogue,
+    "/search": home.search,
+    "/ns": linked.vocabulary,
+    "/shapes": linked.shapes,
+    "/view": exploring.view,
+    "/query": exploring.library,
+    "/query/<name>": exploring.named,
+    "/plot": exploring.plot,
+    "/compare": rivalry.compare,
+    "/choose": choosing.choose,
+    "/<path:path>": linked.resource,
+}
+_STATUSES: dict[type[Exception], int] = {
+    errors.NotFoundError: 404,
+    errors.AccessError: 403,
+    NotAcceptableError: 406,
+    errors.LimitError: 422,
+    errors.BusyError: 503,
+    errors.StoreError: 503,
+}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'{}; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_log = logging.getLogger("omkg.access")
+
+
+def create_app(store: Where = None, **settings: Any) -> Flask:
+    """The service for a store, for any WSGI host and under any path prefix. Keywords are `Settings`."""
+    backend = Backend(Store.at(store), Settings(**settings))
+    app = Flask("omkg", static_folder=built_in("web") / "static", static_url_path="/static")
+    app.config.update(MAX_CONTENT_LENGTH=backend.settings.request_size, SEND_FILE_MAX_AGE_DEFAULT=3600)
+    app.config.update(MAX_FORM_MEMORY_SIZE=backend.settings.request_size)
+    app.extensions["omkg"] = backend
+    for rule, handler in ROUTES.items():
+        app.add_url_rule(rule, rule, _view(handler))
+    app.add_url_rule("/sparql", view_func=_sparql, methods=["GET", "POST"])
+    app.add_url_rule("/health", view_func=_health)
+    app.add_url_rule("/dump", "dump", lambda: dump.dump(backend, _visit()))
+    app.add_url_rule("/editor/<any('yasgui.min.js', 'yasgui.min.css'):name>", view_func=_editor_file)
+    answering = survey.Answering(backend.store)
+    app.add_url_rule(
+        "/answer/<token>",
+        "answer",
+        lambda token: _respond(answering.reply(_visit(), token)),
+        methods=["GET", "POST"],
+    )
+    app.register_error_handler(Exception, _failed)
+    app.before_request(_start)
+    app.after_request(_finish)
+    return app
+
+
+def _backend() -> Backend:
+    return flask.current_app.extensions["omkg"]
+
+
+def _visit(arguments: dict[str, list[str]] | None = None) -> Visit:
+    stated = request.args.to_dict(flat=False) if arguments is None else arguments
+    accept = request.headers.get("Accept", "")
+    return Visit(
+        _backend().settings, request.url_root.rstrip("/"), request.script_root, request.path, stated, accept
+    )
+
+
+def _view(handler: Handler) -> Callable[..., Response]:
+    def view(**_: str) -> Response:
+        # A reply depends on nothing but these, so its tag is known before any work is done.
+        visit = _visit()
+        tag = hashlib.sha256(f"{VERSION} {_backend().commit()} {visit}".encode(errors="replace")).hexdigest()[
+            :32
+        ]
+        fresh = request.if_none_match.contains_weak(tag)
+        response = Response(status=304) if fresh else _respond(_backend().answer(handler, visit, tag))
+        if response.status_code < 400:
+            response.set_etag(tag, weak=True)
+            response.cache_control.no_cache = True
+        return response
+
+    return view
+
+
+def _sparql() -> Response:
+    _backend().commit()
+    return _respond(_backend().answer(protocol.answer, _visit(protocol.arguments(request))))
+
+
+def _health() -> Response:
+    return flask.jsonify(status="ok", version=VERSION, commit=_backend().commit())
+
+
+def _editor_file(name: str) -> Response:
+    editor = _backend().settings.editor
+    if editor is None:
+        raise NotFound
+    return flask.send_from_directory(Path(editor).absolute() / "build", name)
+
+
+def _respond(reply: Reply) -> Response:
+    response = Response(reply.body, reply.status, mimetype=reply.media_type)
+    if reply.filename:
+        response.headers.set("Content-Disposition", "attachment", filename=reply.filename)
+    return response
+
+
+def _failed(error: Exception) -> Response:
+    headers: dict[str, str] = {}
+    if isinstance(error, HTTPException):
+        status, message, headers = error.code or 500, error.description or "", dict(error.get_headers())
+    elif isinstance(error, errors.OmkgError) and not isinstance(error, errors.StoreError):
+        status, message = _STATUSES.get(type(error), 400), str(error)
+    else:
+        # These may quote local paths, so only the log has them.
+        _log.error("%s failed", request.endpoint, exc_info=error)
+        status, message = _STATUSES.get(type(error), 500), "The service could not answer; its log says why."
+    response = _respond(error_reply(_visit(), status, message))
+    response.headers.update({name: value for name, value in headers.items() if name != "Content-Type"})
+    if status == 503:
+        response.headers["Retry-After"] = "2"
+    return response
+
+
+def _start() -> None:
+    flask.g.started = time.perf_counter()
+
+
+def _finish(response: Response) -> Response:
+    private = request.path.startswith("/answer")
+    # YASGUI and matplotlib's SVG style their elements inline. Neither page may run inline scripts.
+    styled = request.path == "/sparql" or response.mimetype == "image/svg+xml"
+    response.headers["Content-Security-Policy"] = _POLICY.format(" 'unsafe-inline'" if styled else "")
+    response.headers.update(
+        {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer", "Vary": "Accept"}
+    )
+    if private:
+        response.headers["Cache-Control"] = "no-store"
+    else:
+        response.headers["Access-Control-Allow-Origin"] = "*"
+        response.headers["Access-Control-Allow-Headers"] = "Accept, Content-Type, If-None-Match"
+        response.headers["Access-Control-Allow-Methods"] = "GET, HEAD, POST"
+        response.headers["Access-Control-Expose-Headers"] = "ETag, Retry-After"
+    # An invitation's link is a secret, so it stays out of the log.
+    path = "/answer/…" if private else ascii(request.full_path.rstrip("?")[:300])[1:-1]
+    elapsed = 1000 * (time.perf_counter() - flask.g.get("started", time.perf_counter()))
+    _log.info("%s %s %s %d %.0f ms", request.remote_addr, request.method, path, response.status_code, elapsed)
+    return response

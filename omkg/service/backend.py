@@ -1,0 +1,81 @@
+"""What the application keeps between requests: its workers, its cache, and a public side that is up to date."""
+
+import logging
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+
+from omkg.graph.public import is_current, public_side, read_public, refresh
+from omkg.graph.reader import Reader
+from omkg.graph.store import Store
+from omkg.graph.workers import Limits, Workers
+from omkg.model.errors import OmkgError, StoreError
+from omkg.service.exchange import Reply, Visit
+from omkg.service.settings import Settings
+
+Handler = Callable[[Reader, Visit], Reply]
+
+_CACHE_ENTRIES = 200
+_CACHED_BYTES = 2**20
+_HEAVY_MODULES = ("omkg.service.app", "omkg.workflows.contests", "omkg.views.canvas", "scipy.stats")
+
+
+class Backend:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        read_public(store.generations)
+        self.store, self.settings = Store(store.folder.absolute()), settings
+        self.public = public_side(self.store.generations)
+        limits = Limits(settings.query_timeout, settings.worker_memory)
+        self._workers = Workers(settings.workers, limits, settings.patience)
+        self._cache: OrderedDict[str, Reply] = OrderedDict()
+        self._cache_lock, self._catching_up = threading.Lock(), threading.Lock()
+
+    def commit(self) -> str:
+        """Names the state that is being served."""
+        state = self.public.state()
+        if state is None or not is_current(self.store.generations):
+            self._catch_up()
+        if state is None:
+            raise StoreError("the store is being made again")
+        return state.commit
+
+    def _catch_up(self) -> None:
+        """A writer updates the public side itself. This is for one that died before it could."""
+
+        def work() -> None:
+            try:
+                refresh(self.store.generations)
+            except (OmkgError, OSError) as error:
+                logging.getLogger("omkg").error("the public side is out of date: %s", error)
+            finally:
+                self._catching_up.release()
+
+        if self._catching_up.acquire(blocking=False):
+            threading.Thread(target=work, daemon=True).start()
+
+    def answer(self, handler: Handler, visit: Visit, key: str | None = None) -> Reply:
+        """Workers are given the public side's folder, and no other. A reply with a key is remembered."""
+        with self._cache_lock:
+            if key in self._cache:
+                self._cache.move_to_end(key)
+                return self._cache[key]
+        reply = self._workers.call(self.public.folder, handler, visit)
+        if key and len(reply.body) <= _CACHED_BYTES:
+            with self._cache_lock:
+                self._cache[key] = reply
+                if len(self._cache) > _CACHE_ENTRIES:
+                    self._cache.popitem(last=False)
+        return reply
+
+    def warm(self) -> None:
+        """Start every worker and load its libraries, so that no first visitor waits for that."""
+        with ThreadPoolExecutor(self.settings.workers) as pool:
+            for _ in range(self.settings.workers):
+                pool.submit(self._workers.call, self.public.folder, _load_libraries)
+
+
+def _load_libraries(_: Reader) -> None:
+    for name in _HEAVY_MODULES:
+        import_module(name)

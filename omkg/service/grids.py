@@ -1,0 +1,83 @@
+"""Tables laid out for a page: with links, marks and sortable headings."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from omkg.graph.terms import Iri
+from omkg.model.table import Row, Table
+from omkg.service.exchange import Visit
+from omkg.views.display import numeric_columns, shown_columns, shown_rows
+
+# Gives the IRI that a row's value in one column stands for.
+Links = Mapping[str, Callable[[Row], str | None]]
+
+_TROUBLES = ("missing", "failed", "unreadable")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    numeric: bool
+    meaning: str = ""
+    url: str | None = None
+    # "ascending" or "descending", if the rows are sorted by it.
+    sorted: str | None = None
+
+
+@dataclass(frozen=True)
+class Box:
+    text: str
+    iri: str | None
+    # CSS classes.
+    marks: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    headings: list[Heading]
+    rows: list[list[Box]]
+    query: str
+
+    @property
+    def has_bounds(self) -> bool:
+        return any("bound" in box.marks for row in self.rows for box in row)
+
+
+def grid(table: Table, links: Links | None = None, sortable: Visit | None = None) -> Grid:
+    names, numeric = shown_columns(table), numeric_columns(table)
+    rows = []
+    for row, shown in zip(table, shown_rows(table), strict=True):
+        boxes = []
+        for name, cell in zip(names, shown, strict=True):
+            value = row[name]
+            marks = {
+                "number": cell.numeric,
+                "best": cell.best,
+                "bound": row.get(f"{name}_bound"),
+                "trouble": (name in _TROUBLES and value) or (name == "status" and value not in (None, "ok")),
+            }
+            iri = links[name](row) if links and name in links else value if isinstance(value, Iri) else None
+            boxes.append(Box(cell.text, iri, " ".join(mark for mark, applies in marks.items() if applies)))
+        rows.append(boxes)
+    return Grid([_heading(table, name, name in numeric, sortable) for name in names], rows, table.query)
+
+
+def _heading(table: Table, name: str, numeric: bool, visit: Visit | None) -> Heading:
+    measure = table.measures.get(name)
+    own = measure and measure.id == name
+    text = (
+        name.upper()
+        if name in ("tp", "fp", "fn")
+        else measure.label
+        if measure and own
+        else name.replace("_", " ")
+    )
+    if measure and own and measure.unit:
+        text += f" ({measure.unit})"
+    meaning = f"{measure.label}: {measure.definition}" if measure and measure.definition else ""
+    if visit is None:
+        return Heading(text, numeric, meaning)
+    order = visit.one("order")
+    state = {name: "ascending", f"-{name}": "descending"}.get(order)
+    descend = state == "ascending" if state else numeric and not (measure and measure.direction == "cost")
+    return Heading(text, numeric, meaning, visit.again(order=f"-{name}" if descend else name), state)

@@ -1,0 +1,93 @@
+"""Replies: pages from the templates, tables and triples in the format asked for, and errors."""
+
+import re
+from collections.abc import Iterable
+from functools import cache, partial
+from http import HTTPStatus
+from typing import Any
+
+import jinja2
+from pyoxigraph import RdfFormat, Triple, parse, serialize
+
+from omkg.formats.files import built_in
+from omkg.graph.queries import LimitedBuffer
+from omkg.graph.reader import Reader
+from omkg.graph.repository import read_repository
+from omkg.graph.terms import Iri, slug
+from omkg.model.alignment import local_name
+from omkg.model.namespaces import OMKG, PREFIXES, PROLOGUE, compact
+from omkg.model.notices import plural
+from omkg.model.table import Table
+from omkg.model.version import VERSION
+from omkg.service.exchange import HTML, Reply, Visit
+from omkg.views.display import text_of
+from omkg.views.tables import FORMATS, render
+
+RDF_TYPES = {
+    "ttl": "text/turtle",
+    "nt": "application/n-triples",
+    "rdf": "application/rdf+xml",
+    "jsonld": "application/ld+json",
+}
+# JSON comes first for clients that do not mind. `html` is the page, and `fragment` the bare table.
+TABLE_TYPES = {"json": "application/json", **HTML} | {
+    "fragment" if name == "html" else name: format_.media_type for name, format_ in FORMATS.items()
+}
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    loader = jinja2.FileSystemLoader(built_in("web") / "templates")
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    environment.filters.update(compact=compact, local_name=local_name, plural=plural, shown=text_of)
+    environment.tests["iri"] = lambda value: isinstance(value, Iri)
+    environment.globals["version"] = VERSION
+    return environment
+
+
+def page(template: str, reader: Reader | None, visit: Visit, *, status: int = 200, **context: Any) -> Reply:
+    repository = reader and read_repository(reader)
+    link = partial(href, visit, reader.base if reader else None)
+    html = (
+        _environment()
+        .get_template(f"{template}.html")
+        .render(visit=visit, repository=repository, href=link, **context)
+    )
+    return Reply(html.encode(errors="replace"), status=status)
+
+
+def href(visit: Visit, base: str | None, iri: str) -> str | None:
+    """Where a link to an IRI leads. Only web addresses are links, so a `javascript:` one is mere text."""
+    if base and iri.startswith(base):
+        return f"{visit.root}/{iri.removeprefix(base).lstrip('/')}"
+    if iri.startswith(OMKG.rstrip("#")):
+        return f"{visit.root}/ns#{iri.partition('#')[2]}"
+    return iri if re.match("https?://", iri) else None
+
+
+def table_reply(table: Table, format_name: str, name: str) -> Reply:
+    key = "html" if format_name == "fragment" else format_name
+    saved = None if key in ("json", "table") else slug(name) + FORMATS[key].suffix
+    return Reply(render(table, key), FORMATS[key].media_type, filename=saved)
+
+
+def triples_reply(triples: Iterable[Triple], format_name: str, visit: Visit) -> Reply:
+    stream = LimitedBuffer(visit.settings.result_size)
+    serialize(triples, stream, RdfFormat.from_media_type(RDF_TYPES[format_name]), prefixes=PREFIXES)
+    return Reply(stream.getvalue(), RDF_TYPES[format_name])
+
+
+def turtle_reply(turtle: str, format_name: str, visit: Visit) -> Reply:
+    return triples_reply(
+        (quad.triple for quad in parse(PROLOGUE + turtle, RdfFormat.TURTLE)), format_name, visit
+    )
+
+
+def error_reply(visit: Visit, status: int, message: str) -> Reply:
+    if visit.prefers(["text/plain", *HTML.values()]) in HTML.values():
+        return page(
+            "error", None, visit, status=status, code=status, title=HTTPStatus(status).phrase, message=message
+        )
+    return Reply(f"{message}\n".encode(errors="replace"), "text/plain", status)

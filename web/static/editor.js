@@ -1,0 +1,53 @@
+// Turns the plain query form into YASGUI's editor and result viewer.
+
+const form = document.getElementById("query");
+const field = form.elements.query;
+const results = document.getElementById("results");
+const { Yasqe, Yasr } = Yasgui;
+
+const declared = document.getElementById("prefixes").textContent.matchAll(/PREFIX (\w+): <(.*)>/g);
+const prefixes = Object.fromEntries([...declared].map(([, prefix, iri]) => [prefix, iri]));
+
+// Its other completers ask prefix.cc and LOV, and this page loads nothing from other sites.
+Yasqe.defaults.autocompleters = ["variables"];
+const host = document.createElement("div");
+field.before(host);
+field.hidden = true;
+const editor = new Yasqe(host, {
+  value: field.value,
+  persistenceId: null,
+  createShareableLink: null,
+  consumeShareLink: null,
+  showQueryButton: false,
+  resizeable: false,
+  requestConfig: { endpoint: form.action, method: "POST" },
+  // Tab leaves the editor, or a keyboard user could not.
+  extraKeys: { ...Yasqe.defaults.extraKeys, Tab: false, "Shift-Tab": false },
+});
+editor.getInputField().setAttribute("aria-label", "SPARQL query");
+editor.getScrollerElement().tabIndex = 0;
+for (const bar of host.querySelectorAll(".CodeMirror-vscrollbar, .CodeMirror-hscrollbar")) bar.tabIndex = 0;
+
+// The endpoint knows its prefixes undeclared, but the editor marks them as errors.
+editor.on("blur", declarePrefixes);
+function declarePrefixes() {
+  const known = editor.getPrefixesFromQuery();
+  const used = Object.entries(prefixes).filter(([prefix]) => new RegExp(`[^\\w]${prefix}:`).test(editor.getValue()));
+  editor.addPrefixes(Object.fromEntries(used.filter(([prefix]) => !(prefix in known))));
+}
+declarePrefixes();
+
+let viewer;
+editor.on("queryResponse", (_, response, duration) => {
+  if (!viewer) {
+    results.replaceChildren();
+    viewer = new Yasr(results, { persistenceId: null, prefixes });
+  }
+  viewer.setResponse(response, duration);
+  history.replaceState(null, "", `?${new URLSearchParams({ query: editor.getValue() })}`);
+});
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  // The viewer shows a failure.
+  editor.query().catch(() => {});
+});
