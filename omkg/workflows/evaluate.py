@@ -19,9 +19,7 @@ from omkg.workflows.executor import executor
 from omkg.workflows.recording import enter, jobs, record, with_missing
 from omkg.workflows.score import rules
 from omkg.workflows.scoring import ScoredCase
-from omkg.workflows.storing import check_measurable, commit
-from omkg.workflows.storing import restrict as restrict
-from omkg.workflows.storing import score_all as score_all
+from omkg.workflows.storing import check_measurable, commit, score_all
 
 
 def evaluate(
