@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from omkg.cli import options
+from omkg.cli.console import say
 from omkg.model.table import Table
 from omkg.views.matchup import CORRECTIONS, METHODS
 
@@ -51,4 +52,7 @@ def compare(subjects: tuple[str, ...], no_store: bool, **given: Any) -> Table:
     """
     from omkg.workflows.compare import compare as compare_systems
 
-    return compare_systems(*subjects, save=not no_store, **given)
+    table = compare_systems(*subjects, save=not no_store, **given)
+    if table.errors and "lost" in table.columns:
+        say("Note: --show cells lists the cells that were gained and lost")
+    return table

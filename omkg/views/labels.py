@@ -18,6 +18,8 @@ _ANGLES = (0, 180, 90, 270, 30, 330, 150, 210, 60, 300, 120, 240, 15, 345, 165, 
 # The direction from a point to each place for its name, and how far away that is.
 _HEADINGS = np.array([(cos(radians(angle)), sin(radians(angle))) for _ in _DISTANCES for angle in _ANGLES])
 _REACH = np.repeat(_DISTANCES, len(_ANGLES))
+# So that no grid line strikes a name through.
+_BACKING = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.3}
 _ALONG = np.linspace(0.12, 1, 16)
 
 
@@ -33,7 +35,7 @@ def label_points(axes: Axes, points: Sequence[Point], names: Sequence[str], marg
     crowding = (np.linalg.norm(spots[:, None] - spots, axis=2) < 30).sum(axis=1)
     for index in np.argsort(-crowding, kind="stable"):
         text = axes.annotate(names[index], points[index], (0, 0), textcoords="offset points", size=8.5)
-        text.set(ha="center", va="center")
+        text.set(ha="center", va="center", bbox=_BACKING)
         half = np.array(text.get_window_extent().size) / 2 + _GAP
         ends = spots[index] + _HEADINGS * _REACH[:, None]
         centres = ends + np.clip(_HEADINGS * 3, -1, 1) * half
@@ -46,8 +48,9 @@ def label_points(axes: Axes, points: Sequence[Point], names: Sequence[str], marg
             + 1000 * ((boxes[:, :2] < bounds[:2]) | (boxes[:, 2:] > bounds[2:])).any(axis=1)
             + 60 * _overlaps(boxes, np.hstack([leaders, leaders])).clip(0, 1)
             + (_DISTANCES[0] < _REACH) * (60 * _crosses(lines, taken) + 20 * _crosses(lines, others))
+            + 30 * _crosses(lines, np.hstack([leaders - 1.5, leaders + 1.5]))
             # With no line, a name that touches another point could be taken for its.
-            + (_DISTANCES[0] == _REACH) * 30 * _overlaps(boxes, others + np.array([-4, -3, 4, 3]))
+            + (_DISTANCES[0] == _REACH) * 50 * _overlaps(boxes, others + np.array([-6, -3, 6, 3]))
         )
         best = int(np.argmin(cost))
         text.set_position(tuple(centres[best] - spots[index]))

@@ -1,7 +1,7 @@
 """Plots with a point for each system: the precision/recall triangle, and quality against run time."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import dist, sqrt
 from typing import Any
 
 import numpy as np
@@ -32,12 +32,13 @@ def triangle(selection: Selection, _: str | None) -> Drawn:
     outside = [member for member, row in rows if row["precision"] + row["recall"] < 1 - 1e-9]
     inside.sort(key=lambda pair: 1 / max(pair[1]["precision"], 1e-9) + 1 / max(pair[1]["recall"], 1e-9))
     drawn, more = the_best(inside, _MOST_POINTS)
-    width = 6.2 if len(drawn) <= 16 else 8.5
+    points = [in_triangle(row["precision"], row["recall"]) for _, row in drawn]
+    crowded = any(sum(dist(point, other) < 0.08 for other in points) > 5 for point in points)
+    width = 8.5 if crowded else 6.2
     axes = frame(width, width * 0.9)
     axes.set(xlim=(0, 1), ylim=(0, 0.9))
     axes.set_axis_off()
     _triangle_grid(axes)
-    points = [in_triangle(row["precision"], row["recall"]) for _, row in drawn]
     _points(axes, selection, drawn, points, measures, margin=40)
     return axes, [
         "Precision is the distance from the left corner, recall from the right. Dotted lines are equal F1.",

@@ -40,8 +40,7 @@ class Sweep:
 
     @property
     def graded(self) -> bool:
-        """Confidences such as 1.0 and 1.0000000000000002 differ only by a matcher's rounding."""
-        return bool(self.points) and self.points[0].threshold - self.points[-1].threshold > 1e-6
+        return len(self.points) > 1
 
     def at(self, thresholds: Sequence[float]) -> list[curves.Point]:
         return curves.at_thresholds(self.points, thresholds, self._expected)

@@ -1,7 +1,7 @@
 """Plots of change: tools over the years, and cost against the size of the input."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 from matplotlib.axes import Axes
 
@@ -139,7 +139,10 @@ def _changes(selection: Selection, title: str, rows: Sequence[Scored]) -> list[s
         )
         for campaign in campaigns
     }
-    varying = {"test data": data, "scoring rules": {campaign.profile for campaign in campaigns}}
+    varying: dict[str, Sized] = {
+        "test data": data,
+        "scoring rules": {campaign.profile for campaign in campaigns},
+    }
     return [
         f"{title}: the {what} differ between the campaigns."
         for what, seen in varying.items()

@@ -68,10 +68,7 @@ def compare(
     def judge(matchup: Matchup) -> Table:
         table = _TABLES[show](matchup, procedure)
         _remark(matchup, table, procedure)
-        failures = _failures(matchup, gates, plain)
-        if failures and show != "cells" and matchup.has_cells:
-            notify("--show cells lists the cells that were gained and lost")
-        return replace(table, errors=failures)
+        return replace(table, errors=_failures(matchup, gates, plain))
 
     if reference is not None or track is not None:
         if len(subjects) != 2 or to or (track and (reference is not None or source or target)):
