@@ -7,15 +7,16 @@ from typing import Any
 from lxml import etree
 
 from omkg.formats import edoal, markup
-from omkg.formats.cells import assemble, between
+from omkg.formats.cells import Collector
 from omkg.formats.markup import escape, local
 from omkg.formats.relations import relation
 from omkg.formats.sheets import number
-from omkg.model.alignment import Alignment, is_expression
+from omkg.model.alignment import INCOMPATIBLE, NO_MATCH, Alignment, is_expression
 from omkg.model.errors import FormatError
 from omkg.model.namespaces import ALIGN, EDOAL, RDF, XSD
 
-_CHUNK = 2**22
+_CHUNK = 2**18
+_SIDES = ("entity1", "entity2")
 # Nearly every real cell has this one shape, all in ASCII and with nothing to unescape. Lifting those
 # out with a pattern is several times faster than building elements; lxml checks and reads the rest.
 _IRI = r"""["']([a-z]++:[!#-%(-;=?-~]++)["']"""
@@ -27,6 +28,11 @@ _PLAIN_CELL = re.compile(
     rf"<measure{_ATTRIBUTE}>(\d(?:\.\d*+)?(?:[eE]-\d\d?)?)</measure>\s*+{_RELATION}</Cell>\s*+</map>\s*+",
     re.ASCII,
 )
+_SPELLINGS = (None, "=", "?", "%", "&lt;", "&gt;")
+# The relation stands before the measure or after it.
+_SKIMMED_RELATIONS = {
+    (before, after): relation(after or before) for before in _SPELLINGS for after in _SPELLINGS
+}
 # What matchers that print XML by hand forget to escape.
 _UNESCAPED = re.compile(rb"&(?!#?[\w.-]{1,64};)|<(?<=<relation><)(?==?</relation>)")
 
@@ -34,10 +40,7 @@ _UNESCAPED = re.compile(rb"&(?!#?[\w.-]{1,64};)|<(?<=<relation><)(?==?</relation
 class _Reader:
     def __init__(self, name: str) -> None:
         self.name = name
-        self.sources: list[str] = []
-        self.targets: list[str] = []
-        self.relations: list[str] = []
-        self.confidences: list[float] = []
+        self.collector = Collector(name)
         self.oddities: dict[str, None] = {}
         self.parser = etree.XMLPullParser(["end"], tag=["{*}Cell", "{*}cell"], **markup.SAFE)
 
@@ -53,22 +56,18 @@ class _Reader:
         headers = list(root.iter("{*}Alignment", "{*}alignment"))
         if not headers:
             raise FormatError(self.name, "this XML has no Alignment element")
-        if not self.sources and next(root.iter("{*}entity1"), None) is not None:
+        if not self.collector.written and next(root.iter("{*}entity1"), None) is not None:
             raise FormatError(self.name, "entity1 stands outside any Cell element")
-        columns = self.sources, self.targets, self.relations, self.confidences
-        alignment = assemble(self.name, *columns, self.oddities)
-        return between(alignment, _ontology(headers[0], "1"), _ontology(headers[0], "2"))
+        return self.collector.alignment(
+            _ontology(headers[0], "1"), _ontology(headers[0], "2"), list(self.oddities)
+        )
 
     def _skim(self, chunk: bytes) -> bytes:
         """Take the plain cells, and give back the rest byte for byte (which Latin-1 guarantees)."""
         parts = _PLAIN_CELL.split(chunk.decode("latin-1"))
-        self.sources += parts[1::6]
-        self.targets += parts[2::6]
-        self.relations += [
-            relation(first or last) for first, last in zip(parts[3::6], parts[5::6], strict=True)
-        ]
+        relations = list(map(_SKIMMED_RELATIONS.__getitem__, zip(parts[3::6], parts[5::6], strict=True)))
         values = {text: float(text) for text in set(parts[4::6])}
-        self.confidences += map(values.__getitem__, parts[4::6])
+        self.collector.add(parts[1::6], parts[2::6], relations, list(map(values.__getitem__, parts[4::6])))
         return "".join(parts[::6]).encode("latin-1")
 
     def _feed(self, chunk: bytes) -> None:
@@ -84,30 +83,28 @@ class _Reader:
         self._take_cells()
 
     def _take_cells(self) -> None:
-        for _, cell in self.parser.read_events():
-            self._take(cell)
-            cell.clear()
+        if cells := [self._take(cell) for _, cell in self.parser.read_events()]:
+            self.collector.add(*zip(*cells, strict=True))
 
-    def _take(self, cell: Any) -> None:
+    def _take(self, cell: Any) -> tuple[str, str, str, float]:
         children = {local(child.tag).lower(): child for child in cell if isinstance(child.tag, str)}
         texts = {local(key): value for key, value in cell.items()}
         texts |= {tag: child.text for tag, child in children.items()}
-        for side, column in (("entity1", self.sources), ("entity2", self.targets)):
-            entity = edoal.read_entity(children[side]) if side in children else ""
-            if not entity and relation(texts.get("relation")) != "%":
-                raise FormatError(self.name, f"a cell has no {side}", f"line {cell.sourceline}")
-            column.append(entity or "null")
+        symbol = relation(
+            ("relation" in children and edoal.named(children["relation"])) or texts.get("relation")
+        )
+        source, target = (edoal.read_entity(children[side]) if side in children else "" for side in _SIDES)
+        if not (source and target) and symbol != INCOMPATIBLE:
+            raise FormatError(self.name, f"a cell has no {_SIDES[bool(source)]}", f"line {cell.sourceline}")
         measure = (texts.get("measure") or "").strip() or "1"
-        confidence = number(measure)
-        if confidence is None:
+        if (confidence := number(measure)) is None:
             raise FormatError(
                 self.name, f"the measure {measure!r} is not a number", f"line {cell.sourceline}"
             )
-        stated = edoal.named(children["relation"]) if "relation" in children else ""
-        self.relations.append(relation(stated or texts.get("relation")))
-        self.confidences.append(confidence)
         if "transformation" in children or "linkkey" in children:
             self.oddities["transformations and link keys left out"] = None
+        cell.clear()
+        return source or NO_MATCH, target or NO_MATCH, symbol, confidence
 
 
 def read(data: bytes, name: str) -> Alignment:

@@ -1,5 +1,6 @@
 """The alignment formats, and how a file's format is told."""
 
+import gc
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from omkg.model.track import Document
 
 # Extensions that mark a file in a results folder as an alignment, the most faithful first.
 EXTENSIONS = ("rdf", "xml", "edoal", "tsv", "csv", "txt", "xlsx", "ttl", "owl", "nt", "n3", "jsonld", "ofn")
+# Enough of a long table to tell its columns by.
+_HEAD = 200_000
 _ALIGNMENT_ELEMENT = re.compile(rb"<(?:[\w.-]+:)?[Aa]lignment[\s>/]|\A(?:\xff\xfe|\xfe\xff)")
 
 
@@ -33,14 +36,43 @@ WRITERS = {
 
 def read_alignment(document: Document) -> Alignment:
     """An alignment in any format, told by its content."""
+    # Cells are millions of small tuples with no cycles, and looking for some would double the time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _read(document)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _read(document: Document) -> Alignment:
     data, name = read_bytes(document), document.name
     syntax = rdf.syntax_of(data, name)
     if syntax == "xml" and _ALIGNMENT_ELEMENT.search(data):
         return alignment_xml.read(data, name)
     if syntax:
         return axioms.read(data, name)
-    sheet = _only_sheet(document) if sheets.is_workbook(data) else sheets.split(decode(data, name), name)
-    del data
+    if sheets.is_workbook(data):
+        return _read_sheet(_only_sheet(document), document)
+    return _read_long_table(data, name) or _read_sheet(sheets.split(decode(data, name), name), document)
+
+
+def _read_long_table(data: bytes, name: str) -> Alignment | None:
+    head = data[: data.find(b"\n", _HEAD) + 1]
+    # Quotes and bare carriage returns would put rows and lines out of step.
+    if not head or b'"' in head or head.count(b"\r") != head.count(b"\r\n"):
+        return None
+    text = decode(head, name)
+    sheet = sheets.split(text, name)
+    return (
+        delimited.read_regular(data, sheet, sheets.separator(text))
+        if sssom.header_row(sheet) is None
+        else None
+    )
+
+
+def _read_sheet(sheet: sheets.Sheet, document: Document) -> Alignment:
     start = sssom.header_row(sheet)
     return delimited.read(sheet) if start is None else sssom.read(sheet, start, document)
 

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from omkg.formats.cells import assemble
-from omkg.formats.delimited import Body
+from omkg.formats.columns import Body
 from omkg.formats.files import read_text, split_name
 from omkg.formats.relations import PREDICATES, relation
 from omkg.formats.sheets import Sheet, heading

@@ -194,6 +194,27 @@ def test_skimming_plain_cells_agrees_with_parsing_them(alignment):
     )
 
 
+@pytest.mark.parametrize(
+    ("odd", "difference"),
+    [
+        ("", {}),
+        (f"{A}\t{B}\t0.9\n", {(A, B, "="): 0.9}),
+        (f"{A}\t{B}\n{C}\t{D}\t0,25\t\n", {(A, B, "="): 1, (C, D, "="): 0.25}),
+        (f'#{A}\t{B}\t1\n\t\t\n"{C}"\t {D}\t1\n', {(C, D, "="): 1}),
+        (f"{A}\t{B}\tlow\n", "line 8003, column 3"),
+    ],
+)
+def test_a_long_table_reads_as_a_short_one_does(read, odd, difference):
+    cells = {(f"{A}{n}", f"{B}{n}", "="): n / 8000 for n in range(8000)}
+    rows = "".join(f"{source}\t{target}\t{value}\r\n" for (source, target, _), value in cells.items())
+    text = f"A title\r\nSrcEntity\tTgtEntity\tScore\r\n{rows}{odd}"
+    if isinstance(difference, str):
+        with pytest.raises(FormatError, match=difference):
+            read(text)
+    else:
+        assert read(text).cells == cells | difference
+
+
 @given(st.data())
 def test_a_cut_or_damaged_file_is_read_or_refused(tmp_path_factory, data):
     whole = "".join(WRITERS[data.draw(st.sampled_from(list(WRITERS)))].write(Alignment(TWO), {})).encode()
