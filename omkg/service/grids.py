@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from omkg.graph.terms import Iri
+from omkg.model.measure import Measure
 from omkg.model.table import Row, Table
 from omkg.service.exchange import Visit
 from omkg.views.display import numeric_columns, shown_columns, shown_rows
@@ -11,13 +12,22 @@ from omkg.views.display import numeric_columns, shown_columns, shown_rows
 # Gives the IRI that a row's value in one column stands for.
 Links = Mapping[str, Callable[[Row], str | None]]
 
+_TITLES = {
+    "tp": "TP",
+    "fp": "FP",
+    "fn": "FN",
+    "p_first": "P(first)",
+    "expert_f": "Weighted F",
+    "sha256": "SHA-256",
+}
+_COUNTS = ("size", "tp", "fp", "fn")
 _TROUBLES = ("missing", "failed", "unreadable")
 
 
 @dataclass(frozen=True)
 class Heading:
     text: str
-    numeric: bool
+    marks: str
     meaning: str = ""
     url: str | None = None
     # "ascending" or "descending", if the rows are sorted by it.
@@ -38,13 +48,13 @@ class Grid:
     rows: list[list[Box]]
     query: str
 
-    @property
-    def has_bounds(self) -> bool:
-        return any("bound" in box.marks for row in self.rows for box in row)
+    def has(self, mark: str) -> bool:
+        return any(mark in box.marks for row in self.rows for box in row)
 
 
 def grid(table: Table, links: Links | None = None, sortable: Visit | None = None) -> Grid:
     names, numeric = shown_columns(table), numeric_columns(table)
+    minor = _COUNTS if "f1" in names else ()
     rows = []
     for row, shown in zip(table, shown_rows(table), strict=True):
         boxes = []
@@ -52,6 +62,7 @@ def grid(table: Table, links: Links | None = None, sortable: Visit | None = None
             value = row[name]
             marks = {
                 "number": cell.numeric,
+                "minor": name in minor,
                 "best": cell.best,
                 "bound": row.get(f"{name}_bound"),
                 "trouble": (name in _TROUBLES and value) or (name == "status" and value not in (None, "ok")),
@@ -59,25 +70,27 @@ def grid(table: Table, links: Links | None = None, sortable: Visit | None = None
             iri = links[name](row) if links and name in links else value if isinstance(value, Iri) else None
             boxes.append(Box(cell.text, iri, " ".join(mark for mark, applies in marks.items() if applies)))
         rows.append(boxes)
-    return Grid([_heading(table, name, name in numeric, sortable) for name in names], rows, table.query)
-
-
-def _heading(table: Table, name: str, numeric: bool, visit: Visit | None) -> Heading:
-    measure = table.measures.get(name)
-    own = measure and measure.id == name
-    text = (
-        name.upper()
-        if name in ("tp", "fp", "fn")
-        else measure.label
-        if measure and own
-        else name.replace("_", " ")
+    return Grid(
+        [_heading(table, name, name in numeric, name in minor, sortable) for name in names], rows, table.query
     )
-    if measure and own and measure.unit:
-        text += f" ({measure.unit})"
+
+
+def _heading(table: Table, name: str, numeric: bool, minor: bool, visit: Visit | None) -> Heading:
+    measure = table.measures.get(name)
+    text, marks = _title(name, measure), " ".join(["number"] * numeric + ["minor"] * minor)
     meaning = f"{measure.label}: {measure.definition}" if measure and measure.definition else ""
     if visit is None:
-        return Heading(text, numeric, meaning)
+        return Heading(text, marks, meaning)
     order = visit.one("order")
     state = {name: "ascending", f"-{name}": "descending"}.get(order)
     descend = state == "ascending" if state else numeric and not (measure and measure.direction == "cost")
-    return Heading(text, numeric, meaning, visit.again(order=f"-{name}" if descend else name), state)
+    return Heading(text, marks, meaning, visit.again(order=f"-{name}" if descend else name), state)
+
+
+def _title(name: str, measure: Measure | None) -> str:
+    if name in _TITLES:
+        return _TITLES[name]
+    if measure is None:
+        return name.replace("_", " ").capitalize()
+    # A pivoted column is named after its key, such as a system, whose spelling must stay.
+    return measure.label + (f" ({measure.unit})" if measure.unit else "") if measure.id == name else name

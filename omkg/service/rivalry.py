@@ -46,7 +46,7 @@ def compare(reader: Reader, visit: Visit) -> Reply:
         measure=measure,
         totals=grid(totals),
         cases=grid(pivoted(reader, View((campaign.name,), ("test",), (measure,), both), ["system"])),
-        significance=grid(tested),
+        tested=next(iter(tested), None),
         verdict=_verdict(tested[0]) if tested.rows else None,
         remarks=[remark.message for remark in remarks or ()],
         problem=problem,
@@ -56,7 +56,7 @@ def compare(reader: Reader, visit: Visit) -> Reply:
 def _verdict(row: Row) -> str:
     if row.get("p") is None:
         return "These results allow no test of significance."
-    evidence = f"(p = {row['p']:.2g}, by the {row['method']} test)"
+    evidence = f"(p = {row['p']:.2g}, by {row['method'].capitalize()})"
     if row.get("winner"):
         return f"{row['winner']} is significantly better {evidence}."
     return f"The difference could be chance {evidence}."

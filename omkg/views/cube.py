@@ -72,4 +72,7 @@ def _pivot(table: Table, across: Sequence[str]) -> Table:
             )
     ordered = [rows[key] for key in dict.fromkeys(tuple(row[name] for name in keys) for row in table)]
     measures = {heading: measure for heading, measure in headings.items() if measure}
+    if {"system", "tool"}.intersection(spread):
+        # The best value is marked down a column, where one system's scores do not compete.
+        measures = {heading: replace(measure, direction="neutral") for heading, measure in measures.items()}
     return Table.of(ordered, [*keys, *headings], measures=measures, keys=tuple(keys), query=table.query)

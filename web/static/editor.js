@@ -20,6 +20,7 @@ const editor = new Yasqe(host, {
   consumeShareLink: null,
   showQueryButton: false,
   resizeable: false,
+  editorHeight: "22rem",
   requestConfig: { endpoint: form.action, method: "POST" },
   // Tab leaves the editor, or a keyboard user could not.
   extraKeys: { ...Yasqe.defaults.extraKeys, Tab: false, "Shift-Tab": false },
@@ -42,6 +43,9 @@ editor.on("queryResponse", (_, response, duration) => {
   if (!viewer) {
     results.replaceChildren();
     viewer = new Yasr(results, { persistenceId: null, prefixes });
+    viewer.plugins.table.persistentConfig.compact = true;
+    viewer.on("drawn", () => results.querySelector(".tableSizer")?.setAttribute("aria-label", "Rows on a page"));
+    results.querySelector(".yasr_results").tabIndex = 0;
   }
   viewer.setResponse(response, duration);
   history.replaceState(null, "", `?${new URLSearchParams({ query: editor.getValue() })}`);
