@@ -8,12 +8,12 @@ from typing import Any
 
 from omkg.formats.profiles import from_statements, to_statements
 from omkg.graph.change import Change
-from omkg.graph.reader import Reader
 from omkg.graph.sparql import Source
 from omkg.graph.terms import Iri, known, node, now
-from omkg.model.errors import NotFoundError, OmkgError, unknown
+from omkg.model.errors import OmkgError, unknown
 from omkg.model.profile import Profile
 
+_NAMED = "SELECT ?iri { GRAPH ?g { ?iri rdfs:label $name ; a omkg:Campaign } }"
 _TEST_CHECKSUMS = """SELECT ?name ?sha256 {
     GRAPH ?c { ?c a omkg:Campaign ; rdfs:label ?name ; omkg:testCase ?t }
     GRAPH ?t { ?t spdx:checksum ?checksum . ?checksum spdx:checksumValue ?sha256 }
@@ -95,15 +95,12 @@ def campaign_names(source: Source) -> dict[str, Iri]:
     return {row["name"]: row["iri"] for row in rows}
 
 
-def find_campaign(reader: Reader, name: str) -> Campaign | None:
-    try:
-        return read_campaign(reader, name)
-    except NotFoundError:
-        return None
+def find_campaign(source: Source, name: str) -> Campaign | None:
+    return read_campaign(source, name) if source.select(_NAMED, name=name) else None
 
 
 def read_campaign(source: Source, name: str) -> Campaign:
-    found = source.select("SELECT ?iri { GRAPH ?g { ?iri rdfs:label $name ; a omkg:Campaign } }", name=name)
+    found = source.select(_NAMED, name=name)
     if not found:
         raise unknown("campaign", name, campaign_names(source))
     iri = found[0]["iri"]

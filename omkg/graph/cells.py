@@ -21,7 +21,7 @@ LINKS = {
     "missed": "omkg:falseNegative",
     "ignored": "omkg:unscored",
 }
-_PIECE = 5000
+_PIECE = 2000
 
 
 def alignment_iri(run: Iri) -> Iri:

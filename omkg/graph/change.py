@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import pyoxigraph
 
-from omkg.graph.loading import load_unchecked
 from omkg.graph.reader import Reader
 from omkg.graph.terms import Iri, NamedGraph
 
@@ -37,9 +36,3 @@ class Change:
     def has(self, iri: str) -> bool:
         """Whether the graph will be there after the commit."""
         return iri in self.written or (iri not in self.removed and self.reader.has(iri))
-
-    def preview(self) -> Reader:
-        """The written graphs alone, in memory and not validated."""
-        database = pyoxigraph.Store()
-        load_unchecked(database, self.written.values())
-        return Reader(database, self.base)

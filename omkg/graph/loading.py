@@ -1,5 +1,6 @@
 """Named graphs into a database, in batches, with standalone ones validated on the way."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -9,8 +10,10 @@ from pyoxigraph import RdfFormat
 from omkg.graph.terms import NamedGraph, node, term
 from omkg.model.namespaces import PROLOGUE
 
-# One bulk load of many graphs is several times faster than one load each; the size bounds the memory.
-_BATCH_CHARACTERS = 24_000_000
+# Characters in a batch. The first are small, so that a usual campaign keeps two cores busy. They then grow,
+# since each load leaves files of its own, up to a size that bounds the memory.
+_FIRST_BATCH, _LARGEST_BATCH = 1_500_000, 24_000_000
+_THREADS = min(4, os.cpu_count() or 1)
 
 
 def turtle_of(graph: NamedGraph) -> Iterator[str]:
@@ -22,34 +25,30 @@ def load(database: pyoxigraph.Store, graphs: Iterable[NamedGraph], check: Callab
     """Loading and checking both run outside the interpreter's lock, so they overlap."""
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(_THREADS) as pool:
         running: list[Any] = []
         for trig, standalone in _batches(graphs):
             running += [pool.submit(database.bulk_load, trig, RdfFormat.TRIG), pool.submit(check, standalone)]
-            while len(running) > 4:
+            while len(running) > 2 * _THREADS:
                 running.pop(0).result()
         for job in running:
             job.result()
-
-
-def load_unchecked(database: pyoxigraph.Store, graphs: Iterable[NamedGraph]) -> None:
-    for trig, _ in _batches(graphs):
-        database.load(trig, RdfFormat.TRIG)
 
 
 def _batches(graphs: Iterable[NamedGraph]) -> Iterator[tuple[bytes, str]]:
     """TriG to load, and the part of it that is standalone as Turtle."""
     blocks: list[str] = []
     standalone: list[str] = []
-    size = 0
+    size, limit = 0, _FIRST_BATCH
     for graph in graphs:
         name = term(graph.iri)
         for turtle in turtle_of(graph) if graph.standalone else ["".join(turtle_of(graph))]:
             blocks += (name, " {\n", turtle, "}\n")
             standalone += [turtle] if graph.standalone else []
             size += len(turtle)
-            if size > _BATCH_CHARACTERS:
+            if size > limit:
                 yield (PROLOGUE + "".join(blocks)).encode(errors="replace"), "".join(standalone)
                 blocks, standalone, size = [], [], 0
+                limit = min(_LARGEST_BATCH, limit + limit // 5)
     if blocks:
         yield (PROLOGUE + "".join(blocks)).encode(errors="replace"), "".join(standalone)

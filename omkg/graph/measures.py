@@ -11,6 +11,8 @@ from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure, Ratio
 from omkg.model.namespaces import OMKG, XSD
 
+_PROPERTIES = {measure.id: Iri(OMKG + measure.property_name) for measure in MEASURES.values()}
+
 
 def describe_measure(iri: Iri, measure: Measure) -> str:
     facts = {
@@ -30,9 +32,11 @@ def describe_measure(iri: Iri, measure: Measure) -> str:
 
 def put_measure(change: Change, measure: Measure) -> Iri:
     """The measure's property, described in the store if the vocabulary does not describe it."""
+    if measure.id in _PROPERTIES:
+        return _PROPERTIES[measure.id]
     home = change.base / "measure" / measure.id
     iri = Iri(OMKG + measure.property_name) if lookup(measure.id) else home
-    if measure.id in MEASURES or home in change.written:
+    if home in change.written:
         return iri
     if not re.fullmatch(r"[a-z][a-z0-9_]*", measure.id):
         raise OmkgError(f"a measure's id is lower-case letters, digits and `_`, not {measure.id!r}")

@@ -1,6 +1,7 @@
 """Runs in the graph: one system's attempt at one test case."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from omkg.graph.campaigns import Campaign
 from omkg.graph.change import Change
@@ -22,7 +23,7 @@ class StoredRun:
     # Of the submitted file. A published or missing result has none.
     sha256: str | None = None
 
-    @property
+    @cached_property
     def iri(self) -> Iri:
         return self.campaign / "run" / self.system_name / self.test_name / self.repeat
 

@@ -1,6 +1,7 @@
 """The SHACL gate that every write passes."""
 
-from collections.abc import Collection, Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -16,7 +17,7 @@ from omkg.model.namespaces import PREFIXES, PROLOGUE, compact
 
 _TYPE = NamedNode(known("rdf:type"))
 _CHUNK_TRIPLES = 400_000
-_FOCUS_NODES = 2000
+_FOCUS_NODES = 400
 _SHOWN = 5
 
 
@@ -83,32 +84,51 @@ def stored_violations(reader: Reader, graphs: Iterable[str]) -> Iterator[Violati
 
 
 def _check(reader: Reader, described: dict[Any, list[Triple]]) -> Iterator[Violation]:
+    """Both engines work outside the interpreter's lock, so the rules run beside the core."""
+    from concurrent.futures import ThreadPoolExecutor
+
     triples = [triple for said in described.values() for triple in said]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        checks = [pool.submit(_rule_violations, reader, *job) for job in _rule_jobs(triples)]
+        yield from _core_violations_in_context(reader, triples, described.keys())
+        for check in checks:
+            yield from check.result()
+
+
+def _core_violations_in_context(
+    reader: Reader, triples: list[Triple], subjects: Set[Any]
+) -> Iterator[Violation]:
     referenced = {value for triple in triples if not isinstance(value := triple.object, Literal | Triple)}
     # What is referred to brings only its type, for sh:class; it was checked when it was written.
     types = [
         quad.triple
-        for other in referenced - described.keys()
+        for other in referenced
+        if other not in subjects
         for quad in reader.database.quads_for_pattern(other, _TYPE, None)
     ]
     context = {str(triple.subject) for triple in types}
     found = core_violations((serialize(triples + types, format=RdfFormat.N_TRIPLES) or b"").decode())
-    yield from (violation for violation in found if violation.node not in context)
-    yield from _rule_violations(reader, [triple for triple in triples if triple.predicate == _TYPE])
+    return (violation for violation in found if violation.node not in context)
 
 
-def _rule_violations(reader: Reader, typings: Collection[Triple]) -> Iterator[Violation]:
+def _rule_jobs(triples: Iterable[Triple]) -> Iterator[tuple[dict[str, Any], list[str]]]:
+    members: dict[Any, list[str]] = {}
+    for triple in triples:
+        if triple.predicate == _TYPE and isinstance(triple.subject, NamedNode):
+            members.setdefault(triple.object, []).append(str(triple.subject))
     for rule in _compiled()[1]:
-        focus = [
-            str(t.subject) for t in typings if t.object == rule["target"] and isinstance(t.subject, NamedNode)
-        ]
+        focus = members.get(rule["target"], [])
         for start in range(0, len(focus), _FOCUS_NODES):
-            values = f"{{ VALUES $this {{ {' '.join(focus[start : start + _FOCUS_NODES])} }}"
-            for row in reader.select(rule["query"].value.replace("{", values, 1)):
-                detail = f" ({compact(str(row['value']))})" if row.get("value") is not None else ""
-                yield Violation(
-                    f"<{row['this']}>", compact(rule["shape"].value), rule["message"].value + detail
-                )
+            yield rule, focus[start : start + _FOCUS_NODES]
+
+
+def _rule_violations(reader: Reader, rule: dict[str, Any], focus: list[str]) -> list[Violation]:
+    rows = reader.select(rule["query"].value.replace("{", f"{{ VALUES $this {{ {' '.join(focus)} }}", 1))
+    details = (f" ({compact(str(row['value']))})" if row.get("value") is not None else "" for row in rows)
+    return [
+        Violation(f"<{row['this']}>", compact(rule["shape"].value), rule["message"].value + detail)
+        for row, detail in zip(rows, details, strict=True)
+    ]
 
 
 def refuse(violations: Iterable[Violation]) -> None:

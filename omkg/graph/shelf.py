@@ -11,6 +11,9 @@ from omkg.formats.markup import escape
 from omkg.model.errors import StoreError
 from omkg.model.track import Document
 
+# Made last, so that a writer that died halfway does not leave a file without its imports.
+_WHOLE = "whole"
+
 
 @dataclass(frozen=True)
 class Shelf:
@@ -34,7 +37,11 @@ class Shelf:
                 f'<uri name="{escape(iri)}" uri="{escape(name)}"/>' for iri, name in entries.items()
             )
             (home / "catalog-v001.xml").write_text(f"<catalog>{listed}</catalog>", encoding="utf-8")
+        (home / _WHOLE).touch()
         return sha256
+
+    def has(self, sha256: str) -> bool:
+        return (self.folder / sha256 / _WHOLE).exists()
 
     def get(self, sha256: str, name: str) -> Document:
         """The kept file, to be called `name` in messages."""

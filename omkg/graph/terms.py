@@ -1,17 +1,20 @@
 """Python values as RDF terms, for Turtle and SPARQL alike. Text never enters either in any other way."""
 
-import json
 import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import cache, lru_cache
+from json.encoder import encode_basestring
 from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from omkg.model.errors import OmkgError
 from omkg.model.namespaces import PREFIXES, XSD
+
+_COLLECTIONS = (list, tuple, set, frozenset)
 
 
 class Iri(str):
@@ -37,6 +40,7 @@ class NamedGraph:
     standalone: bool = False
 
 
+@lru_cache(maxsize=2**14)
 def slug(name: str) -> str:
     """A path step that no server or browser rewrites: `~` and hex digits stand for other characters."""
     escaped = re.sub(
@@ -45,6 +49,7 @@ def slug(name: str) -> str:
     return escaped or "~"
 
 
+@cache
 def known(name: str) -> Iri:
     """The IRI of a prefixed name such as `omkg:Private`."""
     prefix, _, local = name.partition(":")
@@ -58,7 +63,7 @@ def term(value: object) -> str:
         except ValueError as error:
             raise OmkgError(f"{str(value)!r} is not an IRI: {error}") from None
     if isinstance(value, str):
-        return json.dumps(value, ensure_ascii=False)
+        return encode_basestring(value)
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, int):
@@ -81,11 +86,13 @@ def node(iri: str, classes: str | None, facts: Mapping[str, object] | None = Non
     """Turtle for one resource. A key is a prefixed name or an Iri; a value may be None or a collection."""
     said = [f"a {classes}"] if classes else []
     for key, value in (facts or {}).items():
-        values = (
-            value if isinstance(value, list | tuple | set | frozenset) else () if value is None else (value,)
+        objects = (
+            ", ".join(map(term, value))
+            if isinstance(value, _COLLECTIONS)
+            else value is not None and term(value)
         )
-        if values:
-            said.append(f"{term(key) if isinstance(key, Iri) else key} {', '.join(map(term, values))}")
+        if objects:
+            said.append(f"{term(key) if isinstance(key, Iri) else key} {objects}")
     return f"{term(Iri(iri))} {' ; '.join(said)} .\n" if said else ""
 
 

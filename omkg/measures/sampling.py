@@ -10,7 +10,6 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from hashlib import blake2b
 from itertools import takewhile
-from statistics import NormalDist
 from typing import NamedTuple
 
 from omkg.measures.comparison import Comparison
@@ -24,7 +23,8 @@ from omkg.model.sample import Sample
 
 BANDS = (0.5, 0.75, 0.9)
 LEAST_PER_BAND = 2
-_Z = NormalDist().inv_cdf(0.975)
+# The normal distribution's 97.5% point.
+_Z = 1.959963984540054
 
 
 class Estimate(NamedTuple):

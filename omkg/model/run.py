@@ -7,6 +7,7 @@ from pathlib import Path
 from omkg.model.alignment import Alignment, Cell
 from omkg.model.measure import Measure, Scores
 from omkg.model.ontology import ALL
+from omkg.model.repair import Repair
 from omkg.model.track import Submission
 
 VERDICTS = ("right", "wrong", "missed", "ignored")
@@ -32,6 +33,8 @@ class Run:
     error: str = ""
     # The cubes that were asked for, whether or not they applied.
     cubes: tuple[str, ...] = ()
+    # The conflicts behind its coherence, where that was measured.
+    repair: Repair | None = None
 
 
 @dataclass(frozen=True)

@@ -13,16 +13,15 @@ from omkg.graph.terms import Iri, term
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.namespaces import compact
 from omkg.model.table import BOUND_SUFFIX
-from omkg.model.track import FAILURES, MISSING, UNREADABLE
+from omkg.model.track import UNREADABLE
 from omkg.views.aggregates import Totals, aggregated, may_be_undefined, square_root, variable
 from omkg.views.clauses import group, select
 from omkg.views.derived import derived_columns, with_derived
 from omkg.views.dimensions import DIMENSIONS, Dimension
 from omkg.views.holdings import Holdings
 from omkg.views.plan import Branch, Plan
-from omkg.views.view import Condition
+from omkg.views.view import TALLIES, Condition, leading_measure
 
-_TALLIES = {MISSING: (MISSING,), "failed": FAILURES, UNREADABLE: (UNREADABLE,)}
 _SIDES = ("lower", "upper")
 
 
@@ -53,7 +52,7 @@ def _tallies(plan: Plan) -> list[str]:
     """The counts of runs that gave no alignment, unless each row shows its status anyway."""
     if DIMENSIONS["status"] in plan.keys:
         return []
-    return [name for name, statuses in _TALLIES.items() if plan.statuses.intersection(statuses)]
+    return [name for name, statuses in TALLIES.items() if plan.statuses.intersection(statuses)]
 
 
 def _merged(plan: Plan) -> list[str]:
@@ -152,7 +151,7 @@ def _failed_runs(plan: Plan) -> list[str]:
         ),
     ]
     tallies = [
-        f"(SUM(IF(?_status IN ({', '.join(map(term, _TALLIES[name]))}), 1, 0)) AS ?_tally_{name})"
+        f"(SUM(IF(?_status IN ({', '.join(map(term, TALLIES[name]))}), 1, 0)) AS ?_tally_{name})"
         for name in _tallies(plan)
     ]
     keys = [f"?{key.column}" for key in plan.keys]
@@ -216,7 +215,8 @@ def _filter(variable: str, condition: Condition, numeric: bool) -> str:
 def _order(plan: Plan) -> Iterator[str]:
     keys = [key.column for key in plan.keys]
     terms = []
-    for name in plan.view.order or _leaderboard_order(plan):
+    best = leading_measure(plan.view, plan.measures)
+    for name in plan.view.order or (["-" * (best.direction == "benefit") + best.id] if best else []):
         column = name.removeprefix("-")
         if column not in columns(plan):
             raise unknown("column", column, columns(plan))
@@ -226,12 +226,3 @@ def _order(plan: Plan) -> Iterator[str]:
         terms.insert(0, f"IF(?{UNREADABLE} > 0, 1, 0)")
     if terms or keys:
         yield f"ORDER BY {' '.join([*terms, *(f'?{key}' for key in keys)])}"
-
-
-def _leaderboard_order(plan: Plan) -> list[str]:
-    """Best first when the rows are systems; otherwise by the keys."""
-    judged = [measure for measure in plan.measures if measure.direction != "neutral"]
-    if not judged or plan.view.by not in (("system",), ("tool",)):
-        return []
-    best = next((measure for measure in judged if measure.id == "f1"), judged[0])
-    return [f"-{best.id}" if best.direction == "benefit" else best.id]

@@ -20,7 +20,7 @@ from omkg.model.track import OK, Document
 
 if TYPE_CHECKING:
     from omkg.graph.reader import Reader
-    from omkg.graph.store import Store
+    from omkg.graph.store import Where
     from omkg.graph.terms import Iri
 
 # Seconds or bytes, or text such as "10min" or "8GB".
@@ -95,13 +95,15 @@ def gather(
     return aids
 
 
-def stored_files(store: "Store", campaign: str | None) -> dict[tuple[str, str], Document] | None:
+def stored_files(where: "Where", campaign: str | None) -> dict[tuple[str, str], Document] | None:
     """Each system's first readable alignment for each test case of a campaign."""
     if campaign is None:
         return None
     from omkg.graph.campaigns import read_campaign
     from omkg.graph.runs import read_runs
+    from omkg.graph.store import Store
 
+    store = Store.at(where)
     reader = store.read()
     files: dict[tuple[str, str], Document] = {}
     for run in read_runs(reader, read_campaign(reader, campaign)):

@@ -21,10 +21,11 @@ from omkg.model.run import Run
 from omkg.model.tool import Execution, Matcher
 from omkg.model.track import MISSING, OK, UNREADABLE, Submission
 from omkg.workflows.aids import stored_files
+from omkg.workflows.batches import score_all
 from omkg.workflows.executor import LOCAL, Executor
 from omkg.workflows.journal import Journal
 from omkg.workflows.recording import Entry, enter, jobs
-from omkg.workflows.storing import commit, score_all
+from omkg.workflows.storing import commit
 from omkg.workflows.trials import Again, Agenda, agenda_of, jobs_of
 
 RECORDED = ("runtime", "cpu_time", "peak_memory")

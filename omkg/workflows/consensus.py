@@ -80,8 +80,9 @@ def _store(campaign: str, into: str, references: Mapping[str, Alignment], votes:
     from omkg.graph.store import Store
     from omkg.graph.tracks import stored_case
     from omkg.model.track import OK, Document, Submission, Track
+    from omkg.workflows.batches import score_all
     from omkg.workflows.recording import enter, jobs
-    from omkg.workflows.storing import commit, score_all
+    from omkg.workflows.storing import commit
 
     home = Store.at(store)
     reader = home.read()

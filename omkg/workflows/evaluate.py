@@ -1,25 +1,29 @@
 """Evaluating a folder of submitted alignments on a track."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from omkg.formats.folders import opened
 from omkg.formats.results import read_results
 from omkg.formats.tracks import read_track
-from omkg.graph.change import Change
-from omkg.graph.store import Store, Where
+from omkg.measures.catalogue import ALWAYS, families_of, resolve
 from omkg.model.errors import OmkgError
+from omkg.model.measure import Measure
 from omkg.model.profile import Profile
 from omkg.model.table import Table
-from omkg.views.cube import answer
-from omkg.views.dimensions import dimension
+from omkg.model.track import Submission, Track
+from omkg.views.tally import check_tallied, tally
 from omkg.views.view import Names, View, names
-from omkg.workflows.aids import Amount, gather, stored_files
+from omkg.workflows.aids import Aids, Amount, gather, stored_files
+from omkg.workflows.batches import check_measurable, score_all, with_missing
 from omkg.workflows.executor import executor
-from omkg.workflows.recording import enter, jobs, record, with_missing
 from omkg.workflows.score import rules
-from omkg.workflows.scoring import ScoredCase
-from omkg.workflows.storing import check_measurable, commit, score_all
+from omkg.workflows.scoring import Job
+
+if TYPE_CHECKING:
+    from omkg.graph.store import Where
 
 
 def evaluate(
@@ -42,7 +46,7 @@ def evaluate(
     sample: str | Path | None = None,
     unaided: str | None = None,
     scheduler: str | None = None,
-    store: Where = None,
+    store: "Where" = None,
 ) -> Table:
     """Score, store, and give the campaign's table. Files that could not be read are named in its `errors`.
 
@@ -50,31 +54,67 @@ def evaluate(
     """
     if save and campaign is None:
         raise OmkgError("name the campaign, or do not store the results")
-    view = View.of(campaign or "unsaved", by, aggregate=aggregate)
-    columns = {dimension(name).column for name in view.by}
+    view = View.of(campaign or "", by, aggregate=aggregate)
     scoring = rules(profile or "default", threshold) if profile or threshold is not None else None
-    home = Store.at(store)
-    aids = gather(names(measures), reasoner_timeout, reasoner_memory, sample, stored_files(home, unaided))
-    chosen = aids.measures
+    aids = gather(names(measures), reasoner_timeout, reasoner_memory, sample, stored_files(store, unaided))
     with opened(track) as track_folder, opened(results) as results_folder, executor(scheduler) as workers:
         cases = read_track(track_folder)
-        check_measurable(chosen, cases)
+        check_measurable(aids.measures, cases)
         submissions = with_missing(read_results(results_folder, cases), cases)
-        ids = [*(measure.id for measure in chosen), *(name for s in submissions for name in s.recorded)]
-        reader = home.read(or_empty=True) if save else Change().reader
-        entry = replace(enter(reader, view.campaigns[0], cases, scoring, ids, year, description), aids=aids)
-        detailed = save or bool(columns & {"kind", "test_size"})
-        scored = score_all(jobs(reader, home.shelf, entry, submissions, detailed=detailed), workers)
-        del reader
+        ids = [
+            *(measure.id for measure in aids.measures),
+            *(name for s in submissions for name in s.recorded),
+        ]
         if save:
+            # Only now, since the graph takes longer to import than a usual track takes to score.
+            from omkg.graph.store import Store
+            from omkg.views.cube import answer
+            from omkg.views.dimensions import dimension
+            from omkg.workflows.recording import enter, jobs
+            from omkg.workflows.storing import commit
+
+            for name in view.by:
+                dimension(name)
+            home = Store.at(store)
+            reader = home.read(or_empty=True)
+            entry = replace(
+                enter(reader, view.campaigns[0], cases, scoring, ids, year, description), aids=aids
+            )
+            scored = score_all(jobs(reader, home.shelf, entry, submissions), workers)
+            del reader
             commit(home, entry, scored, blind=blind, private=private)
+            table = answer(home.read(), view)
         else:
-            change = Change()
-            record(change, None, entry, map(_without_cells, scored))
-    table = answer(home.read() if save else change.preview(), view)
+            check_tallied(view)
+            listed = resolve([*ALWAYS, *ids])
+            scored = score_all(
+                _unsaved(cases, submissions, scoring or Profile(), listed, view, aids), workers
+            )
+            table = tally([run for result in scored for run in result.runs], listed, view)
     return replace(table, errors=tuple(run.error for result in scored for run in result.runs if run.error))
 
 
-def _without_cells(result: ScoredCase) -> ScoredCase:
-    runs = tuple(replace(run, verdicts={}) for run in result.runs)
-    return replace(result, runs=runs, facts=result.facts and replace(result.facts, reference=None))
+def _unsaved(
+    track: Track,
+    submissions: Sequence[Submission],
+    profile: Profile,
+    measures: Sequence[Measure],
+    view: View,
+    aids: Aids,
+) -> list[Job]:
+    ids = tuple(measure.id for measure in measures)
+    compared = any("peers" in family.needs for family in families_of(measures))
+    own: dict[str, list[Submission]] = {case.name: [] for case in track.cases}
+    for submission in submissions:
+        own[submission.test].append(submission)
+    return [
+        Job(
+            case,
+            profile,
+            [(each, ids) for each in own[case.name]],
+            own[case.name] * compared,
+            "kind" in view.by,
+            aids,
+        )
+        for case in track.cases
+    ]

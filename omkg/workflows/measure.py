@@ -13,9 +13,10 @@ from omkg.model.track import Track
 from omkg.views.cube import answer
 from omkg.views.view import Names, View, names
 from omkg.workflows.aids import Amount, gather, stored_files
+from omkg.workflows.batches import check_measurable, score_all
 from omkg.workflows.executor import executor
 from omkg.workflows.recording import enter, jobs
-from omkg.workflows.storing import check_measurable, commit, score_all
+from omkg.workflows.storing import commit
 
 
 def measure(

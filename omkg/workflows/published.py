@@ -21,7 +21,7 @@ from omkg.graph.systems import put_system, tool_names
 from omkg.graph.terms import Iri
 from omkg.graph.tracks import put_case, put_track
 from omkg.graph.weights import put_published_weights
-from omkg.measures.catalogue import family_of, lookup
+from omkg.measures.catalogue import lookup
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.measure import Measure
 from omkg.model.notices import notify, plural
@@ -126,9 +126,6 @@ def put_table(
         put_published_weights(change, campaign.iri, table.weights, citation)
     if campaign.origin == "published":
         campaign = replace(campaign, tests={**campaign.tests, **dict(tests.values())})
-    else:
-        # A computed campaign computes whatever it lists and can.
-        measures = tuple(name for name in measures if not ((m := lookup(name)) and family_of(m).compute))
     put_campaign(change, replace(campaign, measures=tuple(dict.fromkeys(campaign.measures + measures))))
     return figures
 

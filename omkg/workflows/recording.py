@@ -1,5 +1,6 @@
 """Bringing a campaign up to date: what still has to be scored, and storing what was."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,6 +10,7 @@ from omkg.graph.cells import put_verdicts
 from omkg.graph.change import Change
 from omkg.graph.observations import put_observations, result_iri
 from omkg.graph.reader import Reader
+from omkg.graph.repairs import put_repair
 from omkg.graph.runs import StoredRun, put_run, read_runs
 from omkg.graph.shelf import Shelf
 from omkg.graph.systems import put_system
@@ -60,6 +62,8 @@ def enter(
         name, campaign_iri(reader.base, name), series, tests, profile or Profile(), year=year or year_in(name)
     )
     _check_same(campaign, tests, profile, year)
+    if taken := _published(reader, campaign).intersection(measures):
+        raise OmkgError(f"{name} has published values of {min(taken)}, and cannot also have measured ones")
     listed = tuple(dict.fromkeys([*ALWAYS, *campaign.measures, *measures]))
     return Entry(
         replace(campaign, measures=listed, description=description or campaign.description), track, checksums
@@ -82,9 +86,7 @@ def _check_same(
     raise OmkgError(f"the campaign {campaign.name} {cause}. Choose another name, or `omkg remove` it first.")
 
 
-def jobs(
-    reader: Reader, shelf: Shelf, entry: Entry, submissions: Sequence[Submission], *, detailed: bool = True
-) -> list[Job]:
+def jobs(reader: Reader, shelf: Shelf, entry: Entry, submissions: Sequence[Submission]) -> list[Job]:
     """The work that is left: new or changed submissions, and measures that stored runs lack."""
     campaign = entry.campaign
     stored = {run.key: run for run in read_runs(reader, campaign) if run.iri not in entry.void}
@@ -92,29 +94,25 @@ def jobs(
         submission for submission in submissions if _is_news(submission, stored.get(_key(submission)), reader)
     ]
     renewed = set(map(_key, fresh))
-    planned = []
-    for case in entry.track.cases:
-        new = [submission for submission in fresh if submission.test == case.name]
+    arriving: dict[str, list[Submission]] = defaultdict(list)
+    staying: dict[str, list[StoredRun]] = defaultdict(list)
+    for submission in fresh:
+        arriving[submission.test].append(submission)
+    for run in stored.values():
         # A run with no file and no failure came from a published table, and cannot be scored.
-        kept = [r for r in stored.values() if r.test_name == case.name and r.key not in renewed]
-        kept = [run for run in kept if run.sha256 or run.status != OK]
-        lacking = [(run, _lacking(reader, entry, run, bool(new))) for run in kept]
-        wanted = [(submission, tuple(_computed(campaign))) for submission in new]
+        if run.key not in renewed and (run.sha256 or run.status != OK):
+            staying[run.test_name].append(run)
+    planned, computed = [], _computed(reader, campaign)
+    for case in entry.track.cases:
+        new, kept = arriving[case.name], staying[case.name]
+        lacking = [(run, _lacking(reader, entry, computed, run, bool(new))) for run in kept]
+        wanted = [(submission, tuple(computed)) for submission in new]
         wanted += [(_resubmit(run, shelf), measures) for run, measures in lacking if measures]
-        compared = any("peers" in family.needs for family in _computed(campaign).values())
+        compared = any("peers" in family.needs for family in computed.values())
         peers = [*new, *(_resubmit(run, shelf) for run in kept)] if compared else []
         if wanted or not reader.has(campaign.tests[case.name]):
-            planned.append(Job(case, campaign.profile or Profile(), wanted, peers, detailed, entry.aids))
+            planned.append(Job(case, campaign.profile or Profile(), wanted, peers, aids=entry.aids))
     return planned
-
-
-def with_missing(submissions: Sequence[Submission], track: Track) -> list[Submission]:
-    """The submissions, and a missing one for each case that a system left out."""
-    present = {(submission.system, submission.test) for submission in submissions}
-    pairs = (
-        (system, case.name) for system in sorted({system for system, _ in present}) for case in track.cases
-    )
-    return [*submissions, *(Submission(*pair, status=MISSING) for pair in pairs if pair not in present)]
 
 
 def _key(submission: Submission) -> tuple[str, str, int]:
@@ -130,15 +128,25 @@ def _is_news(submission: Submission, stored: StoredRun | None, reader: Reader) -
     return not same or not all(reader.has(result_iri(stored, name)) for name in submission.recorded)
 
 
-def _computed(campaign: Campaign) -> dict[str, Family]:
-    families = {name: family_of(measure) for name in campaign.measures if (measure := lookup(name))}
+def _published(reader: Reader, campaign: Campaign) -> set[str]:
+    """A published measure has a cube of its own, named after it."""
+    query = 'SELECT ?name { ?cube dcterms:isPartOf $campaign ; omkg:origin "published" ; rdfs:label ?name }'
+    return set(reader.select(query, campaign=campaign.iri).column("name"))
+
+
+def _computed(reader: Reader, campaign: Campaign) -> dict[str, Family]:
+    published = _published(reader, campaign)
+    own = [name for name in campaign.measures if name not in published]
+    families = {name: family_of(measure) for name in own if (measure := lookup(name))}
     return {name: family for name, family in families.items() if family.compute}
 
 
-def _lacking(reader: Reader, entry: Entry, run: StoredRun, peers_changed: bool) -> tuple[str, ...]:
+def _lacking(
+    reader: Reader, entry: Entry, computed: Mapping[str, Family], run: StoredRun, peers_changed: bool
+) -> tuple[str, ...]:
     return tuple(
         name
-        for name, family in _computed(entry.campaign).items()
+        for name, family in computed.items()
         if run.status != UNREADABLE
         and (
             not reader.has(result := result_iri(run, family.id))
@@ -153,8 +161,8 @@ def _resubmit(run: StoredRun, shelf: Shelf) -> Submission:
     return Submission(run.system_name, run.test_name, document, run.status, run.repeat)
 
 
-def record(change: Change, shelf: Shelf | None, entry: Entry, scored: Iterable[ScoredCase]) -> None:
-    """Put the campaign and its newly scored runs. Without a shelf, no file is kept."""
+def record(change: Change, shelf: Shelf, entry: Entry, scored: Iterable[ScoredCase]) -> None:
+    """Put the campaign and its newly scored runs."""
     campaign = entry.campaign
     if meanwhile := find_campaign(change.reader, campaign.name):
         _check_same(meanwhile, campaign.tests, campaign.profile, campaign.year)
@@ -171,14 +179,14 @@ def record(change: Change, shelf: Shelf | None, entry: Entry, scored: Iterable[S
         test = put_case(change, campaign.track, result.case, entry.checksums[result.case.name], result.facts)
         for role, document in result.case.documents().items():
             ontology = result.facts.ontologies.get(role) if result.facts else None
-            if shelf and test in change.written:
+            if not shelf.has(entry.checksums[result.case.name][role]):
                 shelf.keep(document, ontology.imports if ontology else None)
         for run in result.runs:
             submission = run.submission
             if submission.system not in systems:
                 version = entry.versions.get(submission.system) or campaign.version
                 systems[submission.system] = put_system(change, submission.system, version)
-            sha256 = shelf.keep(submission.alignment) if shelf and submission.alignment else None
+            sha256 = shelf.keep(submission.alignment) if submission.alignment else None
             place = (campaign.iri, systems[submission.system], test, *_key(submission))
             _record_run(
                 change,
@@ -203,6 +211,8 @@ def _record_run(change: Change, new: StoredRun, old: StoredRun | None, run: Run,
             put_verdicts(change, new.iri, new.test, run.verdicts, result.facts.labels)
     elif new.status == UNREADABLE:
         return
+    if run.repair:
+        put_repair(change, new.iri, run.repair)
     for cube, observations in _by_cube(run):
         put_observations(change, new, cube, observations)
 

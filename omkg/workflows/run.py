@@ -29,12 +29,12 @@ from omkg.views.efficiency import run_table, run_view
 from omkg.views.view import Names, names
 from omkg.workflows import generate
 from omkg.workflows.aids import NEEDS, Aids, Amount, budget_of
+from omkg.workflows.batches import check_measurable
 from omkg.workflows.conduct import RECORDED, conduct, with_unaided
 from omkg.workflows.executor import executor
 from omkg.workflows.recording import Entry, enter
 from omkg.workflows.scaling import tell_scaling
 from omkg.workflows.score import rules
-from omkg.workflows.storing import check_measurable
 from omkg.workflows.trials import Again
 
 # A spec or a function for each name; or texts such as NAME=SPEC, a baseline's name or a registered tool's.

@@ -6,6 +6,7 @@ from functools import cache, lru_cache, partial
 
 from omkg.formats.alignments import read_alignment
 from omkg.measures.catalogue import families_of, resolve
+from omkg.measures.coherence import repair_to_store
 from omkg.measures.comparison import Comparison, compare
 from omkg.measures.diagnosis import diagnose
 from omkg.measures.observe import observe, recorded
@@ -108,7 +109,8 @@ def _score(submission: Submission, measures: tuple[str, ...], task: Task, detail
     comparison = compare(alignment, task, submission.system)
     observations = (*observe(comparison, families, by_kind=detailed, missing=absent), *taken)
     verdicts = comparison.verdicts() if detailed else {}
-    return Run(submission, observations, verdicts, tuple(remarks(comparison)), cubes=cubes)
+    repair = repair_to_store(comparison, families) if detailed and not absent else None
+    return Run(submission, observations, verdicts, tuple(remarks(comparison)), cubes=cubes, repair=repair)
 
 
 def _peers(submissions: Sequence[Submission]) -> Mapping[str, Alignment]:

@@ -1,8 +1,7 @@
-"""What evaluate, measure and run share: scoring through an executor, and storing by one writer."""
+"""Committing what was scored, which evaluate, measure and run share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain
 
 from omkg.formats.generated import read_manifest
 from omkg.graph.access import set_blind, set_private
@@ -12,64 +11,11 @@ from omkg.graph.descriptions import put_generation
 from omkg.graph.observations import put_observations, result_iri
 from omkg.graph.runs import StoredRun, read_runs
 from omkg.graph.store import Store
-from omkg.measures.catalogue import family_of
 from omkg.measures.interoperability import INTEROPERABILITY, compliance
 from omkg.measures.observe import recorded
-from omkg.model.errors import OmkgError
-from omkg.model.measure import Measure
-from omkg.model.notices import notify, progress
 from omkg.model.ontology import ALL
-from omkg.model.track import Track
-from omkg.workflows.executor import LOCAL, Executor
 from omkg.workflows.recording import Entry, record
-from omkg.workflows.scoring import Job, ScoredCase, forget_ontologies, score_case
-
-_NOTICES_SHOWN = 12
-_FILES = {
-    "reference": ("reference",),
-    "ontologies": ("source", "target"),
-    "input": ("input",),
-}
-
-
-def check_measurable(measures: Iterable[Measure], track: Track) -> None:
-    """Refuse a measure that no case of the track can support."""
-    for measure in measures:
-        needs = family_of(measure).needs if measure.id != "size" else ()
-        roles = {role for need in needs for role in _FILES.get(need, ())}
-        if not any(roles <= case.documents().keys() for case in track.cases):
-            raise OmkgError(
-                f"{measure.id} needs each of {', '.join(sorted(roles))}; no case of {track.name} has"
-            )
-
-
-def score_all(work: Sequence[Job], workers: Executor = LOCAL) -> list[ScoredCase]:
-    width = workers.width
-    pieces = [piece for job in work for piece in _split(job, width // len(work))]
-    done = dict(progress(workers.map(score_case, pieces), "Scoring", len(pieces)))
-    # Storing needs the memory that they hold.
-    forget_ontologies()
-    scored = [done[index] for index in sorted(done)]
-    notices = list(
-        dict.fromkeys(chain.from_iterable(chain(r.notices, *(run.notices for run in r.runs)) for r in scored))
-    )
-    for notice in notices[:_NOTICES_SHOWN]:
-        notify(notice)
-    if len(notices) > _NOTICES_SHOWN:
-        notify(
-            f"and {len(notices) - _NOTICES_SHOWN} more files with oddities; `omkg score` shows each file's"
-        )
-    return scored
-
-
-def _split(job: Job, pieces: int) -> list[Job]:
-    """A track of few cases still keeps a cluster busy, if each worker takes some of a case's systems."""
-    pieces = max(1, min(pieces, len(job.wanted)))
-    if job.aids.unaided:
-        # Every file that a job names is sent with it.
-        own = {key: file for key, file in job.aids.unaided.items() if key[1] == job.case.name}
-        job = replace(job, aids=replace(job.aids, unaided=own))
-    return [replace(job, wanted=job.wanted[start::pieces]) for start in range(pieces)]
+from omkg.workflows.scoring import ScoredCase
 
 
 def commit(

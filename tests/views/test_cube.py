@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pyoxigraph
@@ -11,7 +12,7 @@ import omkg
 from omkg import OmkgError, Store
 from omkg.graph.campaigns import read_campaign
 from omkg.graph.observations import put_observations
-from omkg.graph.runs import StoredRun, put_run, read_runs
+from omkg.graph.runs import put_run, read_runs
 from omkg.model.measure import Measure, Scores
 from omkg.model.run import Observation
 from omkg.model.table import BOUND_SUFFIX
@@ -135,7 +136,7 @@ def test_repeats_are_averaged_and_bounds_stay_marked(tmp_path):
     cost = Measure("effort", "Effort", "cost", "sum", integer=True)
     with Store.at().write() as change:
         for first in read_runs(change.reader, read_campaign(change.reader, "c")):
-            second = StoredRun(**vars(first) | {"repeat": 2})
+            second = replace(first, repeat=2)
             put_run(change, second)
             for run, value in ((first, 1), (second, 4)):
                 scores = Scores({"effort": value}, {"effort": "lower"} if run.test_name == "y" else {})

@@ -46,6 +46,23 @@ def test_an_unreadable_file_has_no_score_and_fails_the_command(inputs, omkg_cli)
     assert rows(broken, "status", "f1") == [("unreadable", None), ("ok", 1)]
 
 
+@pytest.mark.parametrize("by", ["system", "test", "system,test", "kind,system"])
+def test_unstored_results_give_the_same_table_as_stored_ones(filled_demo, tmp_path, by):
+    results = shutil.copytree(filled_demo / "demo" / "results", tmp_path / "results")
+    (results / "Eager-town-campus.tsv").unlink()
+    write(results / "Literal-town-campus.tsv", "")
+    for aggregate in ("micro", "mean"):
+        options = {
+            "by": by,
+            "aggregate": aggregate,
+            "measures": "f2,recall_plus,weighted_hamming,unique_cells",
+        }
+        stored = omkg.evaluate(filled_demo / "demo" / "libraries", results, "c", **options)
+        unstored = omkg.evaluate(filled_demo / "demo" / "libraries", results, save=False, **options)
+        assert list(unstored) == [pytest.approx(row) for row in stored]
+        assert (unstored.columns, unstored.errors) == (stored.columns, stored.errors)
+
+
 def test_the_same_input_adds_nothing(inputs):
     omkg.evaluate(*inputs, "c", blind=True)
     state = Store.at().generations.state()
