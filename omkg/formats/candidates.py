@@ -5,13 +5,11 @@ import json
 import math
 from collections.abc import Mapping
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from omkg.formats.columns import Body
 from omkg.model.alignment import EQUIVALENT, Alignment
 from omkg.model.candidates import Candidates, Question
-
-if TYPE_CHECKING:
-    from omkg.formats.delimited import Body
 
 # Bio-LLM's answer for a source that has no target.
 UNMATCHED = "UnMatched"
@@ -19,7 +17,7 @@ _AS_JSON = str.maketrans("'()", '"[]')
 _FORMS = "a list of IRIs, of (IRI, score) or of (IRI, score, True or False)"
 
 
-def read(body: "Body", columns: Mapping[str, int]) -> Candidates:
+def read(body: Body, columns: Mapping[str, int]) -> Candidates:
     sources, answers = (body.entities(columns[role], role) for role in ("source", "target"))
     questions, chosen = [], []
     for position, text in enumerate(body.column(columns["candidates"])):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from omkg.formats.delimited import Body
+from omkg.formats.columns import Body
 from omkg.formats.relations import relation
 from omkg.formats.sheets import heading, number, read_sheets
 from omkg.model.alignment import Cell

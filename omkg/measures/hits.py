@@ -21,7 +21,10 @@ def _ranks(comparison: Comparison) -> list[float] | None:
     """The rank of each right answer, infinite where it is absent."""
     submitted, reference = comparison.alignment, comparison.task.reference
     if not isinstance(submitted, Candidates):
-        return None if reference is None else _by_confidence(comparison)
+        if reference is not None:
+            return _by_confidence(comparison)
+        comparison.note("no ranks, since it has no column TgtCandidates and there is no reference")
+        return None
     ranks = [
         ((source, answer), ranked.index(answer) + 1 if answer in ranked else math.inf)
         for source, answer, ranked in submitted.questions

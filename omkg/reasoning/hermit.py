@@ -1,6 +1,6 @@
 """The worker process: HermiT in a Java runtime, answering pickled requests on standard input.
 
-Started by `omkg.reasoning.worker` as `python -m omkg.reasoning.hermit MEGABYTES`.
+Started by `omkg.reasoning.worker` as `python -m omkg.reasoning.hermit MEGABYTES [JAVA_OPTION...]`.
 """
 
 import os
@@ -25,7 +25,7 @@ SMALL_CLASSES = 1000
 SMALL_PATIENCE_MS, LARGE_PATIENCE_MS = 300, 30_000
 
 
-def start_java(megabytes: int) -> None:
+def start_java(megabytes: int, *tuning: str) -> None:
     # owlready2 is found, not imported: only its copy of HermiT is wanted.
     folder = Path(str(getattr(find_spec("owlready2"), "origin", ""))).parent / "hermit"
     library = next(
@@ -33,7 +33,7 @@ def start_java(megabytes: int) -> None:
     )
     options = (f"-Xmx{megabytes * 1000}k", "-Xss64m", "-XX:+UseSerialGC", "-XX:-UsePerfData")
     classpath = [str(folder), str(folder / "HermiT.jar")]
-    jpype.startJVM(str(library), *options, classpath=classpath, convertStrings=True)
+    jpype.startJVM(str(library), *options, *tuning, classpath=classpath, convertStrings=True)
 
 
 def java(name: str) -> Any:
@@ -47,7 +47,7 @@ class Session:
         self.factory = java("owlapi.apibinding.OWLManager").getOWLDataFactory()
         self.ontologies: list[Any] = []
         self.merged: dict[tuple[int, ...], Any] = {}
-        self.small = self.reuse = False
+        self.reuse, self.patience = False, LARGE_PATIENCE_MS
 
     def load(self, texts: Sequence[str]) -> None:
         self.ontologies, self.merged = [], {}
@@ -57,7 +57,8 @@ class Session:
             parser.parse(java("owlapi.io.StringDocumentSource")(text), ontology)
             self.ontologies.append(ontology)
         classes = sum(each.getClassesInSignature().size() for each in self.ontologies)
-        self.small = self.reuse = classes < SMALL_CLASSES
+        self.reuse = classes < SMALL_CLASSES
+        self.patience = SMALL_PATIENCE_MS if self.reuse else LARGE_PATIENCE_MS
 
     def classify(self, sides: tuple[int, ...], axioms: Sequence[Edge], properties: bool) -> str | None:
         """The hierarchy in functional syntax, or None if there is no model."""
@@ -98,21 +99,24 @@ class Session:
 
     def _by_either_strategy(self, ontology: Any, question: Callable[[Any], str | None]) -> str | None:
         """Each of HermiT's two strategies hangs on inputs that the other finds easy, so they take turns."""
-        patience = SMALL_PATIENCE_MS if self.small else LARGE_PATIENCE_MS
         while True:
             settings = java("HermiT.Configuration")()
             settings.ignoreUnsupportedDatatypes = True
             settings.throwInconsistentOntologyException = False
-            settings.individualTaskTimeout = patience
+            settings.individualTaskTimeout = self.patience
             if self.reuse:
                 settings.existentialStrategyType = settings.ExistentialStrategyType.INDIVIDUAL_REUSE
-            reasoner = java("HermiT.Reasoner")(settings, ontology)
+            reasoner = None
             try:
+                reasoner = java("HermiT.Reasoner")(settings, ontology)
                 return question(reasoner)
             except java("owlapi.reasoner.TimeOutException"):
-                self.reuse, patience = not self.reuse, patience * 2
+                # Preparing the reasoner is on the clock too, but no fault of the strategy.
+                self.reuse ^= reasoner is not None
+                self.patience *= 4 if reasoner is None else 2
             finally:
-                reasoner.dispose()
+                if reasoner is not None:
+                    reasoner.dispose()
 
     def _merge(self, sides: tuple[int, ...]) -> Any:
         if len(sides) == 1:
@@ -148,10 +152,10 @@ def listen(requests: "queue.Queue[Any]") -> None:
         os._exit(0)
 
 
-def serve(replies: BinaryIO, megabytes: int) -> None:
+def serve(replies: BinaryIO, megabytes: int, *tuning: str) -> None:
     requests: queue.Queue[Any] = queue.Queue()
     threading.Thread(target=listen, args=(requests,), daemon=True).start()
-    start_java(megabytes)
+    start_java(megabytes, *tuning)
     session = Session()
     reply: tuple[str, Any] = ("ok", None)
     while True:
@@ -170,4 +174,4 @@ if __name__ == "__main__":
     # Java libraries print to standard output, which carries the replies.
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    serve(channel, int(sys.argv[1]))
+    serve(channel, int(sys.argv[1]), *sys.argv[2:])

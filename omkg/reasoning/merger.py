@@ -37,6 +37,7 @@ class Merger:
         roles = (role for theory in self.theories for role in theory.roles)
         self._nodes = {node: node for node in (THING, NOTHING, *self.classes, *roles)}
         self._merges: dict[tuple[frozenset[Edge], bool], Merge] = {}
+        self._answers: dict[str, list[tuple[frozenset[Edge], bool]]] = {}
         # The worker remembers whose ontologies it holds without keeping them alive here.
         self._token = object()
 
@@ -112,11 +113,17 @@ class Merger:
         """By HermiT: owl:Thing if the merge is inconsistent, else the first unsatisfiable class, if any."""
         return self._ask(("first_empty", BOTH, axioms, classes), seconds)
 
+    def empties(self, axioms: Sequence[Edge], name: str, seconds: float) -> bool:
+        """Systems make the same mistakes, and an answer settles every larger or every smaller set."""
+        asked, answers = frozenset(axioms), self._answers.setdefault(name, [])
+        for known, empty in answers:
+            if known <= asked if empty else asked <= known:
+                return empty
+        answers.append((asked, self.first_empty(axioms, [name], seconds) is not None))
+        return answers[-1][1]
+
     def _by_hermit(self, sides: tuple[int, ...], axioms: Sequence[Edge], properties: bool) -> Hierarchy:
         return Hierarchy.parse(self._ask(("classify", sides, axioms, properties), self.budget.seconds))
 
     def _ask(self, request: tuple[Any, ...], seconds: float) -> Any:
-        def texts() -> list[str]:
-            return [theory.text for theory in self.theories]
-
-        return WORKER.ask(self._token, texts, request, self.budget, seconds)
+        return WORKER.ask(self._token, self.theories, request, self.budget, seconds)

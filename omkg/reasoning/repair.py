@@ -12,7 +12,7 @@ from omkg.model.repair import Conflict, Repair
 from omkg.reasoning.clashes import Axioms, Conflicts, Graph
 from omkg.reasoning.hitting import Hitter, greedy, without_supersets
 from omkg.reasoning.merger import Merger
-from omkg.reasoning.nodes import ONE, THING
+from omkg.reasoning.nodes import ONE, THING, Edge
 from omkg.reasoning.worker import UndecidedError, out_of_time
 
 
@@ -82,15 +82,19 @@ class _Search:
                 graph, kept = graph.around(sorted(empty & self.counted), kept)
 
     def _hermit_accepts(self, removed: set[int]) -> bool:
-        def first_empty(cells: Sequence[int], classes: Sequence[str]) -> str | None:
-            axioms = [axiom for cell in cells for axiom in self.axioms[cell]]
-            return self.merger.first_empty(axioms, classes, self.deadline - time.monotonic())
+        def axioms(cells: Sequence[int]) -> list[Edge]:
+            return [axiom for cell in cells for axiom in self.axioms[cell]]
+
+        def left() -> float:
+            return self.deadline - time.monotonic()
 
         kept = [cell for cell in self.axioms if cell not in removed]
-        culprit = first_empty(kept, self.suspects)
+        culprit = self.merger.first_empty(axioms(kept), self.suspects, left())
         if culprit is None:
             return True
-        conflict = frozenset(smallest(kept, lambda cells: first_empty(cells, [culprit]) is not None))
+        conflict = frozenset(
+            smallest(kept, lambda cells: self.merger.empties(axioms(cells), culprit, left()))
+        )
         self.conflicts[conflict] = culprit
         self.from_hermit.add(conflict)
         return False

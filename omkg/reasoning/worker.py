@@ -10,14 +10,17 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import IO, Any
 
 from omkg.model.budget import Budget
 from omkg.model.errors import LimitError, OmkgError
+from omkg.reasoning.theory import Theory
 
 IDLE_SECONDS = 30
 START_SECONDS = 120
+# On small ontologies, Java's optimising compiler takes a core of its own and never earns it back.
+LIGHT_TRIPLES, LIGHT_TUNING = 6000, ("-XX:TieredStopAtLevel=1",)
 
 
 class UndecidedError(LimitError):
@@ -29,13 +32,13 @@ def out_of_time(budget: Budget) -> UndecidedError:
 
 
 class _Process:
-    def __init__(self, megabytes: int) -> None:
-        self.megabytes = megabytes
+    def __init__(self, megabytes: int, light: bool) -> None:
+        self.megabytes, self.light = megabytes, light
         self.loaded: object = None
         self.replies: queue.Queue[tuple[str, Any]] = queue.Queue()
         self.log = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the process
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "omkg.reasoning.hermit", str(megabytes)],
+            [sys.executable, "-P", "-m", "omkg.reasoning.hermit", str(megabytes), *LIGHT_TUNING[:light]],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.log,
@@ -86,13 +89,14 @@ class Worker:
         self._process: _Process | None = None
         self._idle = threading.Timer(IDLE_SECONDS, self.stop)
 
-    def start(self, budget: Budget) -> _Process:
+    def _start(self, budget: Budget, light: bool) -> _Process:
         with self._lock:
             running = self._process
-            if running and running.megabytes == budget.megabytes and running.process.poll() is None:
+            suits = running and running.megabytes == budget.megabytes and (light or not running.light)
+            if running and suits and running.process.poll() is None:
                 return running
             self.stop()
-            self._process = started = _Process(budget.megabytes)
+            self._process = started = _Process(budget.megabytes, light)
             if started.receive(time.monotonic() + START_SECONDS)[0] != "ok":
                 cause = started.last_words()
                 self.stop()
@@ -102,7 +106,7 @@ class Worker:
     def ask(
         self,
         owner: object,
-        texts: Callable[[], Sequence[str]],
+        theories: Sequence[Theory],
         request: tuple[Any, ...],
         budget: Budget,
         seconds: float,
@@ -111,11 +115,13 @@ class Worker:
         with self._lock:
             self._idle.cancel()
             try:
-                process = self.start(budget)
+                process = self._start(
+                    budget, sum(len(each.triples.stated) for each in theories) < LIGHT_TRIPLES
+                )
                 deadline = time.monotonic() + seconds
                 if process.loaded is not owner:
                     process.loaded = None
-                    self._exchange(process, ("load", texts()), budget, deadline)
+                    self._exchange(process, ("load", [each.text for each in theories]), budget, deadline)
                     process.loaded = owner
                 return self._exchange(process, request, budget, deadline)
             except UndecidedError:

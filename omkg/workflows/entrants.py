@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def campaign_in(subjects: Sequence[Cells]) -> str | None:
     """A lone name that is not a file is a campaign's."""
     lone = subjects[0] if len(subjects) == 1 else None
-    return lone if isinstance(lone, str) and not os.path.exists(lone) and os.sep not in lone else None
+    return lone if isinstance(lone, str) and not os.path.isfile(lone) and os.sep not in lone else None
 
 
 def tasks_of(

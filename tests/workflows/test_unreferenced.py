@@ -138,7 +138,10 @@ def test_a_consensus_becomes_a_reference_no_more_public_than_the_runs(campaign, 
         omkg.consensus("first", into="voted")
 
 
-def test_a_sweep_pools_a_campaigns_cases(campaign, omkg_cli):
+def test_a_sweep_pools_a_campaigns_cases(campaign, omkg_cli, tmp_path, monkeypatch):
+    # A folder of the campaign's name is no alignment.
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "first").mkdir()
     omkg.evaluate(*campaign, "first")
     swept = rows(omkg_cli("sweep", "first", "--at", "0.5,1.5", "--format", "json"))
     assert [(row["system"], row["tp"], row["fp"], row["fn"]) for row in swept[:2]] == [
