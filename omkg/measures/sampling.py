@@ -81,7 +81,11 @@ def estimate_precision(cells: Cells, sample: Sample) -> tuple[Estimate, int] | N
         variance += (len(band) / len(cells)) ** 2 * (1 / len(judged) - 1 / len(band))
         used += len(judged)
     # Kish's effective size, with the correction for a finite population.
-    return wilson(right / len(cells) if cells else 0.0, 1 / variance if variance else math.inf), used
+    size = len(cells) or 1
+    value, low, high = wilson(right / size, 1 / variance if variance else math.inf)
+    # Out to whole cells, or a small alignment's last unjudged cell could never be wrong.
+    low, high = math.floor(round(low * size, 9)) / size, math.ceil(round(high * size, 9)) / size
+    return Estimate(value, low, high), used
 
 
 def _totals(name: str, estimate: Estimate, size: int) -> dict[str, float]:

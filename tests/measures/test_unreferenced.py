@@ -1,6 +1,7 @@
 """Multiplicity, consensus, samples and the gain from an input: a case by hand, and invariants, for each."""
 
 from dataclasses import replace
+from math import ceil, floor
 
 import pytest
 from hypothesis import given
@@ -104,8 +105,15 @@ def test_bands_are_weighed_by_their_size():
     # low[5] was drawn for some other system, and is not part of this sample.
     assert judged == 11
     variance = 0.9**2 * (1 / 9 - 1 / 90) + 0.1**2 * (1 / 2 - 1 / 10)
-    assert estimate == approx(sampling.wilson(0.9 * 1 + 0.1 * 0.5, 1 / variance))
+    value, low_end, high_end = sampling.wilson(0.9 * 1 + 0.1 * 0.5, 1 / variance)
+    assert estimate == approx((value, floor(100 * low_end) / 100, ceil(100 * high_end) / 100))
     assert sampling.estimate_precision(found, Sample("", 7, dict.fromkeys(high[:9], True))) is None
+
+
+def test_the_last_unjudged_cell_may_be_wrong():
+    found, _ = population((9, 1.0, 0))
+    judged = Sample("", 1, dict.fromkeys(sampling.draw(found, 8, 1), True))
+    assert sampling.estimate_precision(found, judged)[0] == (1, 8 / 9, 1)
 
 
 @pytest.mark.parametrize(("right", "size"), [(0, 10), (7, 20), (50, 50)])
