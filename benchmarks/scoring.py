@@ -8,13 +8,18 @@ from pathlib import Path
 
 from benchmarks.harness import OMKG, Result, corpus, peers, process, scratch, timed
 
-# Only DeepOnto's reader is loaded, not its JVM or PyTorch. One process scores all pairs; each reference is read once.
+# Only DeepOnto's reader is loaded, not its JVM or PyTorch. Each reference is read once.
 _DEEPONTO = """
 import functools, runpy, sys, sysconfig
 read = runpy.run_path(sysconfig.get_path("purelib") + "/deeponto/utils/file_utils.py")["read_oaei_mappings"]
 pairs = lambda path: {mapping[:2] for mapping in read(path)[0]}
 reference = functools.cache(pairs)
 print(sum(len(pairs(found) & reference(expected)) for found, expected in zip(sys.argv[1::2], sys.argv[2::2])))
+"""
+_OMKG = """
+import sys, omkg
+for track, results in zip(sys.argv[1::2], sys.argv[2::2]):
+    print(sum(omkg.evaluate(track, results, save=False).column("tp")))
 """
 _MILLION = 1_000_000
 
@@ -86,25 +91,44 @@ def _million() -> Iterator[Result]:
 
 def _oaei_2018() -> Iterator[Result]:
     oaei = corpus()
+    tracks = {
+        name: (oaei / "tracks" / name, oaei / "results" / f"{name}-2018")
+        for name in ("conference", "anatomy")
+    }
     references = {path.stem.lower(): path for path in (oaei / "tracks/conference/references").iterdir()}
-    pairs = [
-        (path, references[path.stem.split("-", 1)[1]])
-        for path in (oaei / "results/conference-2018").iterdir()
+    conference = [
+        file
+        for path in tracks["conference"][1].iterdir()
+        for file in (path, references[path.stem.split("-", 1)[1]])
     ]
-    pairs += [
-        (path, oaei / "tracks/anatomy/mouse-human/reference.rdf")
-        for path in (oaei / "results/anatomy-2018").iterdir()
+    anatomy = [
+        file
+        for path in tracks["anatomy"][1].iterdir()
+        for file in (path, oaei / "tracks/anatomy/mouse-human/reference.rdf")
     ]
-    peer = timed(
-        lambda: process(peers() / "python", "-c", _DEEPONTO, *(path for pair in pairs for path in pair)), 7
-    )
 
+    def deeponto(*batches: list[Path]) -> float:
+        return timed(lambda: [process(peers() / "python", "-c", _DEEPONTO, *files) for files in batches], 9)
+
+    def result(how: str, seconds: float, peer: float, target: float) -> Result:
+        work = f"The 266 alignments of OAEI 2018: {how}"
+        return Result(
+            work,
+            f"{seconds:.2f} s",
+            f"{target}x",
+            peer / seconds >= target,
+            f"DeepOnto {peer:.2f} s",
+            peer / seconds,
+        )
+
+    folders = [folder for pair in tracks.values() for folder in pair]
+    seconds = timed(lambda: process(sys.executable, "-c", _OMKG, *folders), 9)
+    yield result("one Python process each", seconds, deeponto(conference + anatomy), 3)
     with scratch() as folder:
 
         def evaluate(stored: bool) -> None:
             shutil.rmtree(folder / "store", ignore_errors=True)
-            for name in ("conference", "anatomy"):
-                inputs = (oaei / "tracks" / name, oaei / "results" / f"{name}-2018")
+            for name, inputs in tracks.items():
                 process(
                     *OMKG,
                     "--store",
@@ -114,13 +138,8 @@ def _oaei_2018() -> Iterator[Result]:
                     f"--campaign={name}" if stored else "--no-store",
                 )
 
-        for stored, work, target in ((False, "Score", 3), (True, "Score, validate and store", 0.5)):
-            seconds = timed(lambda stored=stored: evaluate(stored), 7)
-            yield Result(
-                f"{work} the {len(pairs)} alignments of OAEI 2018 (two commands)",
-                f"{seconds:.2f} s",
-                f"{target}x",
-                peer / seconds >= target,
-                f"DeepOnto {peer:.2f} s, scoring only",
-                peer / seconds,
-            )
+        peer = deeponto(conference, anatomy)
+        yield result("one command per track each, `--no-store`", timed(lambda: evaluate(False), 9), peer, 3)
+        yield result(
+            "the same, validated and stored (the peer only scores)", timed(lambda: evaluate(True)), peer, 0.5
+        )

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import repeat, takewhile
 from operator import contains
 
+from omkg.formats import candidates
 from omkg.formats.cells import Collector
 from omkg.formats.columns import Body, RegularBody, holds_data
 from omkg.formats.files import decode
@@ -32,8 +33,11 @@ _LOGMAP_TYPES = frozenset(("CLS", "OPROP", "DPROP", "INST", "UNKNOWN", "0", "1",
 
 
 def read(sheet: Sheet) -> Alignment:
+    body, columns = _layout(sheet)
+    if "candidates" in columns:
+        return candidates.read(body, columns)
     collector = Collector(sheet.file)
-    _collect(collector, *_layout(sheet))
+    _collect(collector, body, columns)
     return collector.alignment()
 
 
@@ -43,7 +47,7 @@ def read_regular(data: bytes, head: Sheet, separator: str) -> Alignment | None:
     try:
         start, columns = _layout(head)
         # A column that is empty at first may be filled later, with something that needs telling apart.
-        if not start.rows or not all(start.rows[0]):
+        if not start.rows or not all(start.rows[0]) or "candidates" in columns:
             return None
         offset = 0
         for _ in takewhile(lambda row: row is not start.rows[0], head.rows):
@@ -61,8 +65,6 @@ def read_regular(data: bytes, head: Sheet, separator: str) -> Alignment | None:
 
 
 def _collect(collector: Collector, body: Body, columns: Mapping[str, int]) -> None:
-    if "candidates" in columns:
-        raise FormatError(body.sheet.file, "this is a Bio-ML file of ranked candidates, not an alignment")
     sources, targets = (body.entities(columns[role], role) for role in ("source", "target"))
     stated = body.column(columns["relation"]) if "relation" in columns else None
     relations = list(map(relation, stated)) if stated else ["="] * len(sources)

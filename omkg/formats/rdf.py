@@ -115,9 +115,16 @@ def _with_standard_prefixes(text: str) -> str:
 
 def _from_owl(text: str, syntax: str, name: str) -> bytes:
     import pyhornedowl
+    from pyhornedowl.model import DisjointClasses
 
     try:
-        return pyhornedowl.open_ontology_from_string(text, syntax).save_to_string("rdf").encode()  # type: ignore[arg-type]
+        ontology = pyhornedowl.open_ontology_from_string(text, syntax)  # type: ignore[arg-type]
+        # Its RDF writer makes only the first of several disjoint classes disjoint with the rest.
+        for axiom in ontology.get_axioms() if "DisjointClasses" in text else ():
+            if isinstance(group := axiom.component, DisjointClasses):
+                for start in range(1, len(members := group.first) - 1):
+                    ontology.add_axiom(DisjointClasses(members[start:]))
+        return ontology.save_to_string("rdf").encode()
     except BaseException as error:
         # A Rust panic is not an Exception.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":

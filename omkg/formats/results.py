@@ -15,7 +15,7 @@ from omkg.model.track import Document, Submission, Track
 
 _DEPTH = 8
 _BYSTANDER = re.compile(
-    r"readme.*|licen[cs]e|(.*[-_.])?(log|error)|.*performance\w*|alignmentCube|rank\.result|source|target|reference",
+    r"readme.*|licen[cs]e|.*[-_.](log|error)|.*performance\w*|alignmentCube|rank\.result|source|target|reference",
     re.IGNORECASE,
 )
 # File names that say nothing about the system, so its folder must.

@@ -13,6 +13,8 @@ from omkg.graph.terms import Iri, known, node, now
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.profile import Profile
 
+_TESTS = "SELECT * { GRAPH $iri { $iri omkg:testCase ?test } GRAPH ?test { ?test rdfs:label ?name } }"
+_FACTS = "SELECT ?key ?value { GRAPH ?g { $iri ?key ?value } FILTER (?key != omkg:testCase) }"
 _NAMED = "SELECT ?iri { GRAPH ?g { ?iri rdfs:label $name ; a omkg:Campaign } }"
 _TEST_CHECKSUMS = """SELECT ?name ?sha256 {
     GRAPH ?c { ?c a omkg:Campaign ; rdfs:label ?name ; omkg:testCase ?t }
@@ -99,21 +101,18 @@ def find_campaign(source: Source, name: str) -> Campaign | None:
     return read_campaign(source, name) if source.select(_NAMED, name=name) else None
 
 
-def read_campaign(source: Source, name: str) -> Campaign:
+def read_campaign(source: Source, name: str, *, with_tests: bool = True) -> Campaign:
     found = source.select(_NAMED, name=name)
     if not found:
         raise unknown("campaign", name, campaign_names(source))
     iri = found[0]["iri"]
     facts = {key: values[0] for key, values in _facts(source, iri).items()}
-    tests = source.select(
-        "SELECT * { GRAPH ?g { $iri omkg:testCase ?test } GRAPH ?h { ?test rdfs:label ?name } } ORDER BY ?name",
-        iri=iri,
-    )
+    tests = source.select(_TESTS, iri=iri) if with_tests else ()
     return Campaign(
         name,
         iri,
         facts[known("omkg:track")],
-        {row["name"]: row["test"] for row in tests},
+        dict(sorted((row["name"], row["test"]) for row in tests)),
         _profile(source, facts.get(known("omkg:profile"))),
         facts[known("omkg:origin")],
         facts.get(known("omkg:year")),
@@ -138,7 +137,7 @@ def on_same_data(source: Source, name: str) -> list[str]:
 
 def _facts(source: Source, iri: Iri) -> dict[str, list[Any]]:
     facts: dict[str, list[Any]] = {}
-    for row in source.select("SELECT ?key ?value { GRAPH ?g { $iri ?key ?value } }", iri=iri):
+    for row in source.select(_FACTS, iri=iri):
         facts.setdefault(row["key"], []).append(row["value"])
     return facts
 

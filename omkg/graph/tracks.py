@@ -73,7 +73,7 @@ def _file(test: Iri, role: str, case: TestCase, sha256: str, facts: CaseFacts | 
         "omkg:classification": known(f"omkg:{_CLASSES.get(role, 'AlignmentFile')}"),
         "dcterms:format": split_name(path.name)[1] or None,
         "dcat:byteSize": path.stat().st_size,
-        "omkg:ontologyIri": ontology and ontology.iri or None,
+        "omkg:ontologyIri": (ontology and ontology.iri) or None,
         "omkg:entityCount": ontology and ontology.entities,
         "omkg:alignsOntology": [test / side for side in ("source", "target") if side in case.documents()]
         if role == "reference"

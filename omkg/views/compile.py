@@ -5,22 +5,21 @@ averaged; then come second-order values and the order. Every pattern names its g
 depend on what a server takes as its default graph.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
-from omkg.formats.sheets import number
 from omkg.graph.sparql import with_prefixes
 from omkg.graph.terms import Iri, term
-from omkg.model.errors import OmkgError, unknown
+from omkg.model.errors import unknown
 from omkg.model.namespaces import compact
 from omkg.model.table import BOUND_SUFFIX
 from omkg.model.track import UNREADABLE
 from omkg.views.aggregates import Totals, aggregated, may_be_undefined, square_root, variable
 from omkg.views.clauses import group, select
 from omkg.views.derived import derived_columns, with_derived
-from omkg.views.dimensions import DIMENSIONS, Dimension
-from omkg.views.holdings import Holdings
+from omkg.views.dimensions import DIMENSIONS
+from omkg.views.patterns import filter_by, observations, runs
 from omkg.views.plan import Branch, Plan
-from omkg.views.view import TALLIES, Condition, leading_measure
+from omkg.views.view import TALLIES, leading_measure
 
 _SIDES = ("lower", "upper")
 
@@ -29,7 +28,7 @@ def compile_view(plan: Plan) -> str:
     rows = select([f"?{name}" for name in _columns(plan)], _merged(plan))
     if plan.view.derive:
         rows = with_derived(plan, rows, _columns(plan))
-    filters = [_filter(f"?{condition.name}", condition, numeric=True) for condition in plan.thresholds]
+    filters = [filter_by(f"?{condition.name}", condition, numeric=True) for condition in plan.thresholds]
     query = select([f"?{name}" for name in columns(plan)], [*group(rows), *filters])
     return with_prefixes("\n".join([*query, *_order(plan)]) + "\n")
 
@@ -128,7 +127,7 @@ def _branch(plan: Plan, branch: Branch) -> list[str]:
             counts.append(f"(SUM(IF(BOUND({mark}), 1, 0)) AS ?_{side}_{measure.id})")
     keys = list(dict.fromkeys([*plan.keys, *([DIMENSIONS["run"]] if plan.repeated else [])]))
     anchors = [(cube.dataset, held) for held, cube in branch.cubes]
-    where = _observations(keys, plan.selections, "qb:dataSet", anchors, read)
+    where = observations(keys, plan.selections, anchors, read, scan=branch.scan)
     grouped = [f"?{key.column}" for key in keys]
     # Without keys, SPARQL makes one group even of no observations.
     having = [] if keys else ["HAVING (COUNT(*) > 0)"]
@@ -143,13 +142,7 @@ def _failed_runs(plan: Plan) -> list[str]:
     kind = DIMENSIONS["kind"]
     selections = [(by, condition) for by, condition in plan.selections if by is not kind or kind in plan.keys]
     anchors = [(held.campaign.iri, held) for held in plan.holdings if held.statuses]
-    where = [
-        f"VALUES ?_status {{ {' '.join(map(term, sorted(plan.statuses)))} }}",
-        *(["VALUES ?_entityKind { omkg:AllEntities }"] if kind in plan.keys else []),
-        *_observations(
-            plan.keys, selections, "omkg:campaign", anchors, [], first="?_run omkg:status ?_status ."
-        ),
-    ]
+    where = runs(plan.keys, selections, anchors, plan.statuses)
     tallies = [
         f"(SUM(IF(?_status IN ({', '.join(map(term, TALLIES[name]))}), 1, 0)) AS ?_tally_{name})"
         for name in _tallies(plan)
@@ -158,58 +151,8 @@ def _failed_runs(plan: Plan) -> list[str]:
     return select([*keys, *tallies], where, keys)
 
 
-def _observations(
-    keys: Sequence[Dimension],
-    selections: Sequence[tuple[Dimension, Condition]],
-    link: str,
-    anchors: Sequence[tuple[Iri, Holdings]],
-    read: Iterable[str],
-    first: str = "",
-) -> list[str]:
-    """Observations, or with `first` the runs that it finds, with their dimensions. Selective patterns lead."""
-    subject = "?_run" if first else "?_o"
-    seeds = [(by, c) for by, c in selections if by.selective and c.operator == "="]
-    used = list(dict.fromkeys([*(by for by, _ in seeds), *keys, *(by for by, _ in selections)]))
-    vias = dict.fromkeys(by.via for by in used if by.via and not (first and by.via in ("run", "entityKind")))
-    links = [f"{subject} omkg:{via} ?_{via} ." for via in vias]
-    listed = [by.column for by in used if not by.via]
-    rows = (" ".join(map(term, [iri, *(held.metadata[name] for name in listed)])) for iri, held in anchors)
-    cubes = [
-        f"VALUES ({' '.join(f'?{name}' for name in ['_anchor', *listed])}) {{",
-        *(f"  ({r})" for r in rows),
-        "}",
-    ]
-    leading = [
-        line
-        for by, c in seeds[:1]
-        for line in (f"VALUES ?{by.column} {{ {' '.join(map(term, c.values))} }}", *by.patterns)
-    ]
-    anchored = f"{subject} {link} ?_anchor ."
-    own = [first, *links[:1], anchored, *links[1:]] if seeds else [first, anchored, *links]
-    patterns = ["GRAPH ?_g {", *(f"  {line}" for line in [*own, *read] if line), "}"]
-    metadata = [line for line in dict.fromkeys(p for by in used for p in by.patterns) if line not in leading]
-    return [
-        *([*leading, *patterns, *cubes] if seeds else [*cubes, *patterns]),
-        # OPTIONAL and BIND close the block of joins, so they go last.
-        *sorted(metadata, key=lambda line: not line.startswith("GRAPH")),
-        *(_filter(f"?{by.column}", condition, by.numeric) for by, condition in selections),
-    ]
-
-
 def _predicate(iri: str) -> str:
     return compact(iri) if compact(iri).replace(":", "").isidentifier() else term(Iri(iri))
-
-
-def _filter(variable: str, condition: Condition, numeric: bool) -> str:
-    values = [number(text) if numeric else text for text in condition.values]
-    if None in values or (condition.operator not in ("=", "!=") and len(values) > 1):
-        raise OmkgError(
-            f"{condition.name} {condition.operator} takes one number, not {','.join(condition.values)}"
-        )
-    either = " && " if condition.operator == "!=" else " || "
-    left = variable if numeric else f"STR({variable})"
-    tests = either.join(f"{left} {condition.operator} {term(value)}" for value in values)
-    return f"FILTER (isNumeric({variable}) && ({tests}))" if numeric else f"FILTER ({tests})"
 
 
 def _order(plan: Plan) -> Iterator[str]:

@@ -14,9 +14,10 @@ _CUBES = """SELECT ?dataset ?name ?by_kind ?property { GRAPH ?dataset {
     ?dataset dcterms:isPartOf $campaign ; rdfs:label ?name ; omkg:byKind ?by_kind ; qb:structure ?structure .
     ?structure qb:component ?component . ?component qb:measure ?property
 } } ORDER BY ?dataset ?property"""
-_BOUNDED = """SELECT DISTINCT ?property {
-    { GRAPH ?g { ?o omkg:lowerBoundOn ?property ; omkg:campaign $campaign } }
-    UNION { GRAPH ?g { ?o omkg:upperBoundOn ?property ; omkg:campaign $campaign } }
+# Of every campaign: naming ours would make the planner start from all its observations.
+_BOUNDED = """SELECT DISTINCT ?campaign ?property {
+    { GRAPH ?g { ?o omkg:lowerBoundOn ?property ; omkg:campaign ?campaign } }
+    UNION { GRAPH ?g { ?o omkg:upperBoundOn ?property ; omkg:campaign ?campaign } }
 }"""
 _ANY_RUN = (
     "{{ SELECT ?mark {{ GRAPH ?g {{ ?run {} ; omkg:campaign $campaign }} BIND ({} AS ?mark) }} LIMIT 1 }}"
@@ -27,7 +28,8 @@ _PECULIAR_RUNS = "SELECT ?mark {{ {} }}".format(
         + [_ANY_RUN.format(f'omkg:status "{status}"', f'"{status}"') for status in STATUSES if status != OK]
     )
 )
-_ABOUT = """SELECT ?name ?repository {
+_ABOUT = """SELECT ?name ?repository ?cases {
+    { SELECT (COUNT(*) AS ?cases) { GRAPH $campaign { $campaign omkg:testCase ?test } } }
     GRAPH ?g { $track rdfs:label ?name }
     OPTIONAL { GRAPH ?h { $campaign omkg:harvestedFrom ?harvest } GRAPH ?harvest { ?harvest rdfs:label ?repository } }
 }"""
@@ -44,7 +46,9 @@ class Cube:
 
 @dataclass(frozen=True)
 class Holdings:
+    # Without its test cases, of which there may be thousands.
     campaign: Campaign
+    cases: int
     cubes: tuple[Cube, ...]
     measures: Mapping[str, Measure]
     # The properties of which some value is only a bound.
@@ -57,7 +61,7 @@ class Holdings:
 
 
 def read_holdings(source: Source, name: str) -> Holdings:
-    campaign = read_campaign(source, name)
+    campaign = read_campaign(source, name, with_tests=False)
     rows = source.select(_CUBES, campaign=campaign.iri)
     described = {iri: measure_at(source, iri) for iri in dict.fromkeys(rows.column("property"))}
     cubes: dict[tuple[Iri, str, bool], dict[str, Iri]] = {}
@@ -68,9 +72,10 @@ def read_holdings(source: Source, name: str) -> Holdings:
     about = source.select(_ABOUT, campaign=campaign.iri, track=campaign.track)[0]
     return Holdings(
         campaign,
+        about["cases"],
         tuple(Cube(*key, properties) for key, properties in cubes.items()),
         {measure.id: measure for measure in described.values()},
-        frozenset(source.select(_BOUNDED, campaign=campaign.iri).column("property")),
+        frozenset(row["property"] for row in source.select(_BOUNDED) if row["campaign"] == campaign.iri),
         marks - {"repeated"},
         "repeated" in marks,
         {

@@ -13,6 +13,12 @@ from omkg.views.dimensions import DIMENSIONS, Dimension, dimension, find_dimensi
 from omkg.views.holdings import Cube, Holdings, read_holdings
 from omkg.views.view import Condition, View
 
+_MANY_TESTS, _MANY_OBSERVATIONS = 50, 5000
+_COUNTS = """SELECT ?observations ?cases {
+    { SELECT (COUNT(*) AS ?observations) { SELECT ?o { GRAPH ?g { ?o qb:dataSet $cube } } LIMIT %d } }
+    { SELECT (COUNT(*) AS ?cases) { GRAPH ?c { ?c omkg:testCase ?test } } }
+}"""
+
 
 @dataclass(frozen=True)
 class Branch:
@@ -20,6 +26,8 @@ class Branch:
 
     measures: tuple[Measure, ...]
     cubes: tuple[tuple[Holdings, Cube], ...]
+    # Whether they are large, and a large share of all the observations that have these measures.
+    scan: bool = False
 
     @property
     def properties(self) -> Mapping[str, str]:
@@ -70,6 +78,8 @@ def plan_view(source: Source, view: View) -> Plan:
     kinds = [condition for by, condition in selections if by.column == "kind"]
     by_kind = {False, True} if DIMENSIONS["kind"] in keys else {any(c.values != (ALL,) for c in kinds)}
     branches = _branches(holdings, measures, by_kind)
+    if not any(by.selective and condition.operator == "=" for by, condition in selections):
+        branches = tuple(replace(branch, scan=_is_most_of_the_store(source, branch)) for branch in branches)
     _check_held(view, measures, _branches(holdings, measures, {False}), stored)
     return Plan(view, holdings, keys, measures, selections, thresholds, branches)
 
@@ -137,6 +147,15 @@ def _branches(
                     earlier = shapes[shape].cubes if shape in shapes else ()
                     shapes[shape] = Branch(own, (*earlier, (held, cube)))
     return tuple(shapes.values())
+
+
+def _is_most_of_the_store(source: Source, branch: Branch) -> bool:
+    """Going by numbers of test cases, which are much quicker to count than observations."""
+    own = sum(held.cases for held, _ in branch.cubes)
+    if own < _MANY_TESTS:
+        return False
+    counted = source.select(_COUNTS % _MANY_OBSERVATIONS, cube=branch.cubes[0][1].dataset)[0]
+    return counted["observations"] == _MANY_OBSERVATIONS and counted["cases"] < 4 * own
 
 
 def _home(measure: Measure, cubes: Sequence[Cube]) -> Cube | None:

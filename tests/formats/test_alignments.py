@@ -115,7 +115,6 @@ def test_utf_16_xml_and_a_workbook(read):
         (f"{A}\t{B}\tmaybe\n", "add a header"),
         (f"source,target\n{A},{B}\nsource,target\n", "line 3.*not an IRI"),
         (f"source,target,score\n{A},{B},0,85\n", "decimal comma"),
-        (f"SrcEntity\tTgtEntity\tTgtCandidates\n{A}\t{B}\t[]\n", "ranked candidates"),
         ("subject_id\tpredicate_id\tobject_id\nX:1\towl:sameAs\tY:1\n", "line 2, column 1: the prefix 'X'"),
         (xml(cell() * 3 + cell(measure="high")), "line 5: the measure 'high'"),
         (xml("<map><Cell><entity1 rdf:resource='a:b'/></Cell></map>"), "no entity2"),

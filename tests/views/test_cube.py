@@ -67,6 +67,20 @@ def test_aggregates_match_numpy(cube, aggregate, function):
         )
 
 
+def test_scanning_a_large_cube_gives_the_same_rows(cube, monkeypatch):
+    def views():
+        return [
+            omkg.view("c-2020", "c-2021", by=by, store=cube[0])
+            for by in ("system", "tool,group,year", "run,kind")
+        ]
+
+    looked_up = views()
+    monkeypatch.setattr("omkg.views.plan._MANY_TESTS", 1)
+    monkeypatch.setattr("omkg.views.plan._MANY_OBSERVATIONS", 1)
+    assert views() == looked_up
+    assert views()[0].query != looked_up[0].query
+
+
 def test_one_value_has_no_spread(cube):
     assert set(omkg.view("c-2020", by="system,test", aggregate="sd", store=cube[0]).column("f1")) == {None}
 

@@ -1,0 +1,38 @@
+# Each target sets up what it needs in .venv. Only Python 3.11 or later must be there.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint benchmarks faults fuzz
+
+demo: .venv/product
+	$(BIN)/omkg demo
+
+test: .venv/tools
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmarks: .venv/tools
+	$(BIN)/python -m benchmarks
+
+faults: .venv/tools
+	OMKG_KILLS=200 $(BIN)/pytest -q tests/graph/test_faults.py tests/formats/test_limits.py
+
+fuzz: .venv/tools
+	$(BIN)/pip install --quiet atheris
+	for parser in $$($(BIN)/python tests/fuzz.py); do $(BIN)/python tests/fuzz.py $$parser -max_total_time=120 || exit 1; done
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/product: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/tools: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ .venv/product
