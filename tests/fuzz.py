@@ -76,7 +76,8 @@ PARSERS = {
     "results-table": (
         lambda document: read_table(document, Headings(lookup)),
         [
-            "Title\nSystem;Test;Time (min);Prec.;Recall %;Coherent;Satisfaction\nA;t;1:30;0,5;50%;yes;good\nB;t;≈ 2 h;-;1;no;poor\n"
+            "Title\nSystem;Test;Time (min);Prec.;Recall %;Coherent;Satisfaction\n"
+            "A;t;1:30;0,5;50%;yes;good\nB;t;≈ 2 h;-;1;no;poor\n"
         ],
     ),
     "survey": (

@@ -1,5 +1,6 @@
 """omkg harvest, omkg publish"""
 
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -10,7 +11,7 @@ from omkg.workflows.harvest import harvest as harvest_results
 from omkg.workflows.publish import publish as publish_graphs
 
 
-def _timeout(default: float) -> Any:
+def _timeout(default: float) -> Callable[[options.Command], options.Command]:
     seconds = click.FloatRange(0, 86400, min_open=True)
     return click.option(
         "--timeout", type=seconds, default=default, metavar="SECONDS", help="For each request."

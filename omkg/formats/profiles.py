@@ -37,7 +37,7 @@ def read_profile(profile: str | Path | Profile) -> Profile:
     described = _statements(Document.at(profile))
     if len(described) != 1:
         raise FormatError(str(profile), f"expected one omkg:Profile, found {len(described)}")
-    return from_statements(split_name(str(profile))[0], *described.values(), str(profile))
+    return from_statements(split_name(str(profile))[0], next(iter(described.values())), str(profile))
 
 
 @cache

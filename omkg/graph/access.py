@@ -2,10 +2,20 @@
 
 import hashlib
 
+from pyoxigraph import NamedNode
+
 from omkg.graph.cells import reference_iri
 from omkg.graph.change import Change
 from omkg.graph.reader import OPERATOR, Reader
 from omkg.graph.terms import Iri, known, node
+
+# Each kind of supporting resource, with the properties by which others rest on it. Systems go before their tools.
+_SUPPORTING = {
+    "omkg:System": ("omkg:belongsTo",),
+    "omkg:Tool": ("omkg:belongsTo",),
+    "omkg:TestCase": ("omkg:testCase", "omkg:test"),
+    "omkg:Track": ("omkg:track",),
+}
 
 
 def content(sha256: str) -> Iri:
@@ -35,5 +45,29 @@ def set_blind(change: Change, test: Iri, reference_sha256: str | None, blind: bo
 
 
 def private_graphs(reader: Reader) -> set[Iri]:
+    """What is marked private, all that belongs to it, and what is there only to support such things."""
     marked = reader.select("SELECT ?resource { ?resource dcterms:accessRights omkg:Private }")
-    return reader.dependents([OPERATOR, *marked.column("resource")])
+    hidden = reader.dependents([OPERATOR, *marked.column("resource")])
+    # Otherwise a private campaign would publish its test data and say who took part, also once it is removed.
+    for supporting in _SUPPORTING:
+        members = reader.select("SELECT ?iri { GRAPH ?iri { ?iri a $kind } }", kind=known(supporting)).column(
+            "iri"
+        )
+        hidden |= reader.dependents(
+            iri for iri in members if iri not in hidden and not _is_needed(reader, iri, supporting, hidden)
+        )
+    return hidden
+
+
+def _is_needed(reader: Reader, iri: Iri, kind: str, hidden: set[Iri]) -> bool:
+    """Whether a public graph rests on it. A tool's registration counts, and a mere alias does not."""
+    links = (NamedNode(known(name)) for name in _SUPPORTING[kind])
+    users = (
+        quad.graph_name
+        for link in links
+        for quad in reader.database.quads_for_pattern(None, link, NamedNode(iri))
+    )
+    return any(
+        isinstance(user, NamedNode) and user.value not in hidden and user.value != iri / "aliases"
+        for user in users
+    )

@@ -85,7 +85,7 @@ def put_campaign(change: Change, campaign: Campaign) -> None:
     }
     statements = [node(iri, "omkg:Campaign", facts)]
     if profile:
-        rules = {Iri(rule): value for rule, value in to_statements(profile).items()}
+        rules: dict[str, object] = {Iri(rule): value for rule, value in to_statements(profile).items()}
         statements.append(node(iri / "profile", "omkg:Profile", {"rdfs:label": profile.name, **rules}))
     change.put(iri, [campaign.track], statements)
 

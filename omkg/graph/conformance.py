@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pyoxigraph import DefaultGraph, Quad, RdfFormat, Store, parse
+from pyoxigraph import Quad, RdfFormat, Store, parse
 
 from omkg.graph.shapes import Violation, shapes_turtle
 from omkg.model.errors import OmkgError
@@ -24,7 +24,7 @@ def violations(quads: Iterable[Quad], shapes: str | None = None) -> list[Violati
 
     def union(statements: Iterable[Quad]) -> rdflib.Graph:
         store = Store()
-        store.bulk_extend(Quad(*quad.triple, DefaultGraph()) for quad in statements)
+        store.bulk_extend(Quad(quad.subject, quad.predicate, quad.object) for quad in statements)
         return rdflib.Graph(OxigraphStore(store=store), rdflib.graph.DATASET_DEFAULT_GRAPH_ID)
 
     # Both go through Oxigraph, or rdflib would take "a" and "a"^^xsd:string for different terms.

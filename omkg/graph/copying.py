@@ -24,7 +24,8 @@ def staged(data: bytes, name: str, base: Iri) -> Reader:
     database = Store()
     quads = read_quads(data, name, base)
     database.bulk_extend(
-        Quad(*quad.triple, loose) if quad.graph_name == DefaultGraph() else quad for quad in quads
+        Quad(quad.subject, quad.predicate, quad.object, loose) if quad.graph_name == DefaultGraph() else quad
+        for quad in quads
     )
     if not all(isinstance(graph, NamedNode) for graph in database.named_graphs()):
         raise FormatError(name, "every graph needs an IRI, but one is named by a blank node")

@@ -7,7 +7,7 @@ from omkg.graph.change import Change
 from omkg.graph.sparql import Source
 from omkg.graph.terms import Iri, node
 
-_REPOSITORY = """SELECT * { GRAPH ?iri {
+_REPOSITORY = """SELECT ?iri ?id ?title ?publisher ?license { GRAPH ?iri {
     ?iri a omkg:Repository ; dcterms:identifier ?id ; dcterms:title ?title .
     OPTIONAL { ?iri dcterms:publisher ?agent . ?agent foaf:name ?publisher }
     OPTIONAL { ?iri dcterms:license ?license }
@@ -26,11 +26,7 @@ class Repository:
 
 def read_repository(source: Source) -> Repository | None:
     rows = source.select(_REPOSITORY)
-    return (
-        Repository(*(rows[0].get(key) for key in ("iri", "id", "title", "publisher", "license")))
-        if rows
-        else None
-    )  # type: ignore[arg-type]
+    return Repository(**rows[0]) if rows else None
 
 
 def put_repository(change: Change, repository: Repository) -> None:

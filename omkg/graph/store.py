@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pyoxigraph
 from pyoxigraph import NamedNode
@@ -66,7 +66,8 @@ class Store:
         from omkg.model.namespaces import PREFIXES
 
         reader = self.read()
-        backend = OxigraphStore(store=reader.database)
+        backend: Any = OxigraphStore(store=reader.database)
+        # Its generation must stay on disk while the dataset lives.
         backend.reader = reader
         dataset = rdflib.Dataset(backend, default_union=True)
         for prefix, iri in PREFIXES.items():
@@ -97,9 +98,13 @@ class Store:
 
     def _claim_folder(self) -> None:
         folder = Path(self.folder)
-        if not self.exists() and folder.exists():
-            if not folder.is_dir() or not _OWN_ENTRIES.issuperset(os.listdir(folder)):
-                raise StoreError(f"{folder} is not an omkg store, and not an empty folder")
+        usable = (
+            self.exists()
+            or not folder.exists()
+            or (folder.is_dir() and _OWN_ENTRIES.issuperset(os.listdir(folder)))
+        )
+        if not usable:
+            raise StoreError(f"{folder} is not an omkg store, and not an empty folder")
 
     def _commit(self, change: Change, state: State | None) -> None:
         commit = os.urandom(8).hex()

@@ -58,7 +58,7 @@ class Backend:
     def answer(self, handler: Handler, visit: Visit, key: str | None = None) -> Reply:
         """Workers are given the public side's folder, and no other. A reply with a key is remembered."""
         with self._cache_lock:
-            if key in self._cache:
+            if key and key in self._cache:
                 self._cache.move_to_end(key)
                 return self._cache[key]
         reply = self._workers.call(self.public.folder, handler, visit)

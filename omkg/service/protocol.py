@@ -25,7 +25,13 @@ _LOOSELY = {
     "solutions": {"application/json": "json", "application/xml": "xml"},
     "triples": {"application/json": "jsonld", "application/xml": "rdf", "text/plain": "nt"},
 }
-_FORMATS = "SPARQL_Results_JSON SPARQL_Results_XML SPARQL_Results_CSV SPARQL_Results_TSV Turtle N-Triples RDF_XML JSON-LD"
+_FORMATS = (
+    "Turtle",
+    "N-Triples",
+    "RDF_XML",
+    "JSON-LD",
+    *(f"SPARQL_Results_{name.upper()}" for name in _SOLUTION_TYPES),
+)
 _FORM = "application/x-www-form-urlencoded"
 _DIRECT = "application/sparql-query"
 _NO_UPDATES = "this endpoint takes no updates"
@@ -87,7 +93,7 @@ def _service_description(reader: Reader, visit: Visit) -> str:
     facts = {
         "sd:endpoint": Iri(visit.origin + "/sparql"),
         "sd:supportedLanguage": known("sd:SPARQL11Query"),
-        "sd:resultFormat": [Iri(f"http://www.w3.org/ns/formats/{name}") for name in _FORMATS.split()],
+        "sd:resultFormat": [Iri(f"http://www.w3.org/ns/formats/{name}") for name in _FORMATS],
         "sd:feature": list(map(known, features)),
         "dcat:servesDataset": reader.base,
     }

@@ -44,7 +44,7 @@ def init(
             copy_graphs(change, old, set(old.graphs()) - {VOCABULARY}, moved(old.base, change.base))
         if base_iri or stated:
             described = read_repository(old) or Repository(change.base)
-            put_repository(change, replace(described, iri=change.base, **stated))  # type: ignore[arg-type]
+            put_repository(change, replace(described, iri=change.base, **stated))
     return home
 
 
@@ -137,9 +137,8 @@ def alias(tool: str, *spellings: str, store: Where = None) -> None:
         labels = set(spellings)
         for other in {tool_iri(change.base, tool_name(reader, spelling)) for spelling in spellings} - {iri}:
             labels.update(_merge(change, other, iri))
-        stored = [
-            quad.object.value for quad in reader.quads(iri / "aliases") if "altLabel" in quad.predicate.value
-        ]  # type: ignore[union-attr]
+        own = reader.select("SELECT * { GRAPH $graph { ?tool skos:altLabel ?name } }", graph=iri / "aliases")
+        stored = own.column("name")
         elsewhere = set(reader.values(iri, "skos:altLabel")) - set(stored)
         change.put(
             iri / "aliases", [iri], node(iri, None, {"skos:altLabel": sorted({*stored, *labels} - elsewhere)})

@@ -2,6 +2,7 @@
 
 import shutil
 import zipfile
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
@@ -121,7 +122,9 @@ def validate(
         quads = iter(Store.at(store).read().database)
     else:
         given = staged(read_bytes(Document.at(file)), str(file), Change().base)
-        vocabulary = [] if given.has(VOCABULARY) else pyoxigraph.parse(vocabulary_turtle(), RdfFormat.TURTLE)
+        vocabulary: Iterable[Quad] = (
+            [] if given.has(VOCABULARY) else pyoxigraph.parse(vocabulary_turtle(), RdfFormat.TURTLE)
+        )
         quads = chain(given.database, vocabulary)
     own = shapes and as_text(
         quad.triple for quad in read_triples(read_bytes(Document.at(shapes)), str(shapes))

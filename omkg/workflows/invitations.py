@@ -74,7 +74,9 @@ def read_invitation(token: str, *, store: Where = None) -> Invitation:
     survey = read_survey(reader, invited[0]["name"])
     expert = pseudonym(stored_key(reader, survey.name) or "", _digest(token))
     answer = next((answer for answer in survey.answers if answer.expert == expert), None)
-    return Invitation(replace(survey, answers=()), answer, answer and consistency(answer, survey.criteria))
+    return Invitation(
+        replace(survey, answers=()), answer, consistency(answer, survey.criteria) if answer else None
+    )
 
 
 def answer_invitation(token: str, comparisons: Comparisons, *, store: Where = None) -> Consistency:

@@ -11,7 +11,8 @@ def test_the_default_is_the_same_as_data_and_as_code():
 
 
 def test_a_users_profile_builds_on_a_built_in_one(tmp_path):
-    text = '[] a omkg:Profile ; omkg:basedOn omkg:profile-phenotype ; omkg:minimumConfidence 0.5 ; omkg:keepRelation "=", "Subsumes" .'
+    text = """[] a omkg:Profile ; omkg:basedOn omkg:profile-phenotype ;
+        omkg:minimumConfidence 0.5 ; omkg:keepRelation "=", "Subsumes" ."""
     rules = {
         "direction_rule": "either",
         "drop_identities": True,

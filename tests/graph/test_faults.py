@@ -22,7 +22,9 @@ for number in itertools.islice(itertools.count(), int(sys.argv[4])):
     omkg.evaluate(sys.argv[1], sys.argv[2], f"{sys.argv[3]}-{number}")
     print(flush=True)
 """
-COUNTS = "SELECT ?c (COUNT(?cell) AS ?cells) { ?c a omkg:Campaign OPTIONAL { ?run omkg:belongsTo ?c . ?a prov:wasGeneratedBy ?run ; omkg:truePositive ?cell } } GROUP BY ?c"
+COUNTS = """SELECT ?c (COUNT(?cell) AS ?cells) {
+    ?c a omkg:Campaign OPTIONAL { ?run omkg:belongsTo ?c . ?a prov:wasGeneratedBy ?run ; omkg:truePositive ?cell }
+} GROUP BY ?c"""
 
 
 @pytest.fixture

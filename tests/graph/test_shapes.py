@@ -20,12 +20,14 @@ VALID = f"""
 <:system> a omkg:System ; rdfs:label "T" ; doap:revision "1" ; omkg:tool <:tool> .
 <:track> a omkg:Track ; rdfs:label "t" .
 <:test> a omkg:TestCase ; rdfs:label "t" ; dcat:inSeries <:track> ; omkg:file <:file> .
-<:file> a omkg:TestFile ; omkg:role "source" ; omkg:classification omkg:OntologyFile ; dcat:byteSize 1 ; spdx:checksum <:sum> .
+<:file> a omkg:TestFile ; omkg:role "source" ; omkg:classification omkg:OntologyFile ;
+    dcat:byteSize 1 ; spdx:checksum <:sum> .
 <:sum> a spdx:Checksum ; spdx:algorithm spdx:checksumAlgorithm_sha256 ; spdx:checksumValue "{SHA}"^^xsd:hexBinary .
 <:campaign> a omkg:Campaign ; rdfs:label "c" ; omkg:origin "computed" ; omkg:track <:track> ; omkg:profile <:profile> ;
     dcterms:created "2027-01-01T00:00:00Z"^^xsd:dateTime .
 <:profile> a omkg:Profile ; rdfs:label "p" .
-<:run> a omkg:Run ; omkg:campaign <:campaign> ; omkg:system <:system> ; omkg:test <:test> ; omkg:repeat 1 ; omkg:status "ok" .
+<:run> a omkg:Run ; omkg:campaign <:campaign> ; omkg:system <:system> ; omkg:test <:test> ;
+    omkg:repeat 1 ; omkg:status "ok" .
 <:activity> a omkg:Measurement ; omkg:origin "computed" ; prov:used <:run> ; omkg:softwareVersion "1" ;
     prov:endedAtTime "2027-01-01T00:00:00Z"^^xsd:dateTime .
 <:m> a qb:MeasureProperty ; rdfs:label "m" ; dcterms:identifier "m" ; omkg:direction "cost" ; omkg:aggregation "sum" ;

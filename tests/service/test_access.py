@@ -31,7 +31,8 @@ def blind(tmp_path):
     systems = {"Ann": {"one": "a MARKER b=a"}, SCRIPT.replace("/", "%2F"): {"one": "a"}}
     track, results = small_track(tmp_path, {"one": "a MARKER MARKER2"}, **systems)
     for side in ("source", "target"):
-        axioms = f':a a owl:Class ; owl:disjointWith :b . :b a owl:Class . :MARKER a owl:Class ; rdfs:label "{SCRIPT}" .'
+        axioms = ":a a owl:Class ; owl:disjointWith :b . :b a owl:Class . "
+        axioms += f':MARKER a owl:Class ; rdfs:label "{SCRIPT}" .'
         write(track / "one" / f"{side}.ttl", f"{OWL} PREFIX : <http://{side[0]}#> {axioms}")
     write(results / "one" / "Broken.tsv", "http://s#a\thttp://t#a\tMARKER\n")
     omkg.evaluate(track, results, "c", measures="min_removals,best_f1", blind=True, description=SCRIPT)

@@ -80,6 +80,13 @@ def test_private_things_leave_no_trace_on_the_public_side(inputs, name, gone):
     assert gone in public_text()
 
 
+def test_a_private_campaign_hides_its_test_data_and_participants_even_once_removed(inputs):
+    omkg.evaluate(*inputs, "c", private=True)
+    assert not any(name in public_text() for name in ("MARKER", "tool/ann", "track/track"))
+    omkg.remove("c")
+    assert not any(name in public_text() for name in ("MARKER", "tool/ann", "track/track"))
+
+
 def test_errors_that_quote_paths_are_never_public(inputs):
     write(inputs[1] / "one" / "Broken.rdf", "")
     omkg.evaluate(*inputs, "c")

@@ -66,7 +66,8 @@ def capped_endpoint(database, cap, failures=0):
 def test_two_services_federate_and_harvest_without_echo(stores):
     ours, theirs = stores
     with served(theirs) as there, served(ours, "--allow-service", f"{there}/sparql") as here:
-        shared = f"SELECT ?name {{ ?t a omkg:Tool ; rdfs:label ?name SERVICE <{there}/sparql> {{ ?u a omkg:Tool ; rdfs:label ?name }} }}"
+        tools = "[] a omkg:Tool ; rdfs:label ?name"
+        shared = f"SELECT ?name {{ {tools} SERVICE <{there}/sparql> {{ {tools} }} }}"
         assert fetch(here + "/sparql", "text/csv", query=shared)[2].split() == ["name", "LogMapLt"]
         assert omkg.query(shared, store=ours).column("name") == ["LogMapLt"]
         assert omkg.view("c-2018", endpoint=there + "/sparql") == omkg.view("c-2018", store=theirs)
@@ -185,7 +186,8 @@ def test_publishing_to_oxigraph_and_withdrawing(stores):
 
 def test_publishing_to_virtuoso(stores, tmp_path, monkeypatch):
     port = free_port()
-    settings = f"""[Database]\nDatabaseFile = v.db\n[Parameters]\nServerPort = 127.0.0.1:{free_port()}\nDisableUnixSocket = 1
+    settings = f"""[Database]\nDatabaseFile = v.db\n[Parameters]
+ServerPort = 127.0.0.1:{free_port()}\nDisableUnixSocket = 1
 [HTTPServer]\nServerPort = 127.0.0.1:{port}\nServerRoot = .\nServerThreads = 4\n[SPARQL]\nResultSetMaxRows = 100\n"""
     folder, url = write(tmp_path / "virtuoso" / "virtuoso.ini", settings).parent, f"http://127.0.0.1:{port}"
     with running([program("virtuoso-t"), "+foreground"], url + "/sparql", cwd=folder):
