@@ -19,7 +19,7 @@ def reporting() -> Iterator[None]:
     token = tracker.set(_bar if sys.stderr.isatty() else None)
     # Cells are millions of small tuples with no cycles; collecting often would double the time to read them.
     thresholds = gc.get_threshold()
-    gc.set_threshold(1_000_000, 50, 100)
+    gc.set_threshold(5_000_000, 50, 100)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", Notice)

@@ -42,7 +42,14 @@ class Collector:
     def alignment(
         self, source_iri: str = "", target_iri: str = "", oddities: Sequence[str] = ()
     ) -> Alignment:
-        return Alignment(self.cells, self.name, source_iri, target_iri, (*oddities, *self._oddities()))
+        return Alignment(
+            self.cells,
+            self.name,
+            source_iri,
+            target_iri,
+            (*oddities, *self._oddities()),
+            self.relations == {"="},
+        )
 
     def _oddities(self) -> Iterator[str]:
         if repeats := self.written - len(self.cells):

@@ -45,7 +45,9 @@ class Body:
     def confidences(self, index: int | None) -> list[float]:
         column = self.column(index)
         try:
-            values = list(map(float, column))
+            # A reference has one confidence throughout.
+            same = bool(column) and column.count(column[0]) == len(column)
+            values = [float(column[0])] * len(column) if same else list(map(float, column))
             if math.isfinite(sum(values)):
                 return values
         except ValueError:
@@ -71,15 +73,15 @@ class RegularBody(Body):
     def of(cls, start: Body, text: str, separator: str) -> "RegularBody | None":
         """`text` is some whole lines, shaped like the first row of `start`."""
         text = (text.replace("\r\n", "\n") if "\r" in text else text).rstrip("\n")
-        marks = ('"', " ", "\r", "\n#") if separator == "\t" else ('"', " ", "\r", "\n#", "\t")
-        if text.startswith("#") or any(mark in text for mark in marks):
+        if any(mark in text for mark in ('"', " ", "\r")) or (separator != "\t" and "\t" in text):
             return None
         width, lines = len(start.rows[0]) + 1, text.count("\n") + 1
         # Each line's end becomes a field of its own, and these must fall in one column.
         fields = text.replace("\n", f"{separator}\n{separator}").split(separator)
         if len(fields) + 1 != lines * width or fields[width - 1 :: width].count("\n") != lines - 1:
             return None
-        return cls(start.sheet, start.rows, fields, width)
+        # What sorts before `$` may be a comment or an empty row.
+        return cls(start.sheet, start.rows, fields, width) if min(fields[::width]) > "$" else None
 
     def column(self, index: int | None) -> list[str]:
         if index is None or index >= self.width - 1:

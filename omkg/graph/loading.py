@@ -1,8 +1,9 @@
 """Named graphs into a database, in batches, with standalone ones validated on the way."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+import io
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import islice
 
 import pyoxigraph
 from pyoxigraph import RdfFormat
@@ -10,10 +11,10 @@ from pyoxigraph import RdfFormat
 from omkg.graph.terms import NamedGraph, node, term
 from omkg.model.namespaces import PROLOGUE
 
-# Characters in a batch. The first are small, so that a usual campaign keeps two cores busy. They then grow,
-# since each load leaves files of its own, up to a size that bounds the memory.
-_FIRST_BATCH, _LARGEST_BATCH = 1_500_000, 24_000_000
-_THREADS = min(4, os.cpu_count() or 1)
+_BATCH_CHARACTERS = 1_000_000
+# A load uses a second core only once it has a million quads. So a second load takes some of the first batches,
+# and then leaves the rest to the first: two large ones would need twice the memory.
+_SHARED_BATCHES = 12
 
 
 def turtle_of(graph: NamedGraph) -> Iterator[str]:
@@ -22,33 +23,58 @@ def turtle_of(graph: NamedGraph) -> Iterator[str]:
 
 
 def load(database: pyoxigraph.Store, graphs: Iterable[NamedGraph], check: Callable[[str], None]) -> None:
-    """Loading and checking both run outside the interpreter's lock, so they overlap."""
-    from concurrent.futures import ThreadPoolExecutor
+    """Loading and checking both run outside the interpreter's lock, so the loads overlap."""
+    from concurrent.futures import ThreadPoolExecutor, as_completed
 
-    with ThreadPoolExecutor(_THREADS) as pool:
-        running: list[Any] = []
-        for trig, standalone in _batches(graphs):
-            running += [pool.submit(database.bulk_load, trig, RdfFormat.TRIG), pool.submit(check, standalone)]
-            while len(running) > 2 * _THREADS:
-                running.pop(0).result()
-        for job in running:
-            job.result()
+    batches, turn = _batches(graphs), threading.Lock()
+
+    def checked() -> Iterator[bytes]:
+        while True:
+            with turn:
+                trig, standalone = next(batches, (b"", ""))
+            if standalone:
+                check(standalone)
+            yield trig
+
+    streams = _Stream(checked()), _Stream(islice(checked(), _SHARED_BATCHES))
+    with ThreadPoolExecutor(len(streams)) as pool:
+        try:
+            # Each IRI was checked when it became a term, so the parser need not check it again.
+            loads = [pool.submit(database.bulk_load, each, RdfFormat.TRIG, lenient=True) for each in streams]
+            for finished in as_completed(loads):
+                finished.result()
+        finally:
+            # After a fault or Ctrl-C, the other load finds nothing more to do.
+            with turn:
+                batches.close()
 
 
-def _batches(graphs: Iterable[NamedGraph]) -> Iterator[tuple[bytes, str]]:
+class _Stream(io.RawIOBase):
+    """The batches as one file, which ends at an empty one."""
+
+    def __init__(self, batches: Iterator[bytes]) -> None:
+        self._batches, self._batch = batches, io.BytesIO()
+
+    def read(self, size: int = -1, /) -> bytes:
+        data = self._batch.read(size)
+        if not data:
+            self._batch = io.BytesIO(next(self._batches, b""))
+        return data or self._batch.read(size)
+
+
+def _batches(graphs: Iterable[NamedGraph]) -> Generator[tuple[bytes, str], None, None]:
     """TriG to load, and the part of it that is standalone as Turtle."""
     blocks: list[str] = []
     standalone: list[str] = []
-    size, limit = 0, _FIRST_BATCH
+    size = 0
     for graph in graphs:
         name = term(graph.iri)
         for turtle in turtle_of(graph) if graph.standalone else ["".join(turtle_of(graph))]:
             blocks += (name, " {\n", turtle, "}\n")
             standalone += [turtle] if graph.standalone else []
             size += len(turtle)
-            if size > limit:
+            if size > _BATCH_CHARACTERS:
                 yield (PROLOGUE + "".join(blocks)).encode(errors="replace"), "".join(standalone)
                 blocks, standalone, size = [], [], 0
-                limit = min(_LARGEST_BATCH, limit + limit // 5)
     if blocks:
         yield (PROLOGUE + "".join(blocks)).encode(errors="replace"), "".join(standalone)

@@ -111,7 +111,7 @@ def _repair(comparison: Comparison) -> Scores | None:
     }
     values = {
         "min_removals": found.at_least,
-        "merged_cells": len(without_denials(comparison.alignment.cells)),
+        "merged_cells": len(without_denials(comparison.alignment)),
     }
     return Scores(values, {} if found.minimum else bounds)
 

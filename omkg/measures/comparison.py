@@ -37,7 +37,7 @@ class Comparison:
     @cached_property
     def proposed(self) -> Cells:
         """The cells that the profile lets count, whether or not a partial reference can judge them."""
-        return self.task.scored(without_denials(self.alignment.cells))
+        return self.task.scored(without_denials(self.alignment))
 
     @cached_property
     def tp(self) -> int:
@@ -78,7 +78,7 @@ def compare(alignment: Alignment, task: Task, system: str = "") -> Comparison:
     if task.profile.minimum_confidence:
         alignment = alignment.above(task.profile.minimum_confidence)
     alignment = orient(alignment, task)
-    found = task.scored(without_denials(alignment.cells))
+    found = task.scored(without_denials(alignment))
     if task.reference is not None and task.profile.completeness != "complete":
         found = {cell: confidence for cell, confidence in found.items() if _is_judged(cell, task)}
     return Comparison(task, alignment, found, task.expected, system)

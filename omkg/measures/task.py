@@ -102,7 +102,7 @@ class Task:
 
     @cached_property
     def _reference_relations(self) -> set[str]:
-        return {cell[2] for cell in self.reference.cells} if self.reference else set()
+        return self.reference.relations() if self.reference else set()
 
     @cached_property
     def _unknown(self) -> set[Cell]:
@@ -148,10 +148,10 @@ def is_denial(cell: Cell) -> bool:
     return cell[2].startswith(DENIED) or (cell[2] == INCOMPATIBLE and NO_MATCH in cell[:2])
 
 
-def without_denials(cells: Cells) -> Cells:
-    if any(map(_may_deny, {cell[2] for cell in cells})):
-        return {cell: confidence for cell, confidence in cells.items() if not is_denial(cell)}
-    return cells
+def without_denials(alignment: Alignment) -> Cells:
+    if any(map(_may_deny, alignment.relations())):
+        return {cell: confidence for cell, confidence in alignment.cells.items() if not is_denial(cell)}
+    return alignment.cells
 
 
 def _may_deny(relation: str) -> bool:

@@ -37,6 +37,8 @@ class Alignment:
     source_iri: str = field(default="", compare=False)
     target_iri: str = field(default="", compare=False)
     oddities: tuple[str, ...] = field(default=(), compare=False)
+    # True if a reader saw that every relation is `=`, which spares scoring a pass over the cells.
+    only_equivalences: bool = field(default=False, compare=False, repr=False)
 
     @classmethod
     def of(cls, correspondences: Iterable[Sequence[Any]], name: str = "alignment") -> "Alignment":
@@ -53,6 +55,9 @@ class Alignment:
 
     def __iter__(self) -> Iterator[Correspondence]:
         return (Correspondence(*cell, confidence) for cell, confidence in self.cells.items())
+
+    def relations(self) -> set[str]:
+        return {EQUIVALENT} if self.only_equivalences else {relation for _, _, relation in self.cells}
 
     def turned(self) -> "Alignment":
         """The same statements, read from the target to the source."""

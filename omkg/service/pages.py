@@ -8,6 +8,7 @@ from omkg.formats.profiles import to_statements
 from omkg.graph.campaigns import Campaign, campaign_names, on_same_data, read_campaign
 from omkg.graph.cells import LINKS, alignment_iri, reference_iri
 from omkg.graph.reader import Reader
+from omkg.graph.repairs import repair_iri
 from omkg.graph.runs import StoredRun, read_runs
 from omkg.graph.sparql import named_query
 from omkg.graph.terms import Iri
@@ -168,7 +169,8 @@ def run(reader: Reader, visit: Visit, iri: Iri) -> Reply:
     where = (_is("system", names["system"]), _is("test", names["test"]), _is("run", repeat))
     scores = answer(reader, View((names["campaign"],), ("kind",), where=where))
     shown = reader.has(alignment_iri(iri))
-    conflicts = reader.select(named_query("conflicts").bound({**names, "repeat": repeat})) if shown else ()
+    own = {**names, "repeat": repeat}
+    conflicts = reader.select(named_query("conflicts").bound(own)) if reader.has(repair_iri(iri)) else ()
     return page(
         "run",
         reader,
@@ -194,8 +196,11 @@ def _cells(reader: Reader, visit: Visit, iri: Iri) -> dict[str, Any]:
         raise unknown("verdict", verdict, LINKS)
     asked = visit.one("page")[:8]
     number = max(1, int(asked)) if asked.isdecimal() else 1
-    query = cells_query(iri, verdict, visit.one("q").strip())
-    rows = reader.select(f"{query}LIMIT {_PAGE + 1} OFFSET {_PAGE * (number - 1)}")
+    # One more than fits shows whether there is a next page.
+    query = cells_query(
+        reader, iri, verdict, visit.one("q").strip(), range(_PAGE * (number - 1), _PAGE * number + 1)
+    )
+    rows = reader.select(query)
     return {
         "counts": counts,
         "verdict": verdict,

@@ -1,30 +1,41 @@
 """A stored run's cells, with their labels."""
 
-from omkg.graph.cells import LINKS, alignment_iri
+from omkg.graph.cells import LINKS, alignment_iri, reference_iri
+from omkg.graph.reader import Reader
 from omkg.graph.sparql import Source, bind, with_prefixes
 from omkg.graph.terms import Iri, known
-from omkg.model.table import Table
+from omkg.model.table import Row
 
+# The page is cut before the details are fetched, which is several times quicker on a large alignment.
 _CELLS = """SELECT ($verdict AS ?verdict) ?source ?relation ?target ?confidence ?source_label ?target_label
 WHERE {
-  GRAPH $alignment { $alignment $link ?cell }
-  GRAPH ?g {
-    ?cell align:entity1 ?source ; align:entity2 ?target ;
-      align:relation ?relation ; align:measure ?confidence .
+  {
+    SELECT ?cell ?source WHERE {
+      GRAPH $alignment { $alignment $link ?cell }
+      GRAPH $graph { ?cell align:entity1 ?source }%s
+    }%s
   }
-  OPTIONAL { GRAPH ?g { ?cell omkg:label1 ?source_label } }
-  OPTIONAL { GRAPH ?g { ?cell omkg:label2 ?target_label } }
-  FILTER (CONTAINS(LCASE(CONCAT(STR(?source), " ", STR(?target), " ",
-    COALESCE(?source_label, ""), " ", COALESCE(?target_label, ""))), $text))
-}
-ORDER BY STR(?source) STR(?target) ?relation
+  GRAPH $graph { ?cell align:entity2 ?target ; align:relation ?relation ; align:measure ?confidence }
+  OPTIONAL { GRAPH $graph { ?cell omkg:label1 ?source_label } }
+  OPTIONAL { GRAPH $graph { ?cell omkg:label2 ?target_label } }
+}%s
 """
+_ORDER = " ORDER BY ?source ?cell"
+_CONTAINING = """
+      FILTER EXISTS {
+        GRAPH $graph { ?cell ?property ?name }
+        FILTER (!isNumeric(?name) && CONTAINS(LCASE(STR(?name)), $text))
+      }"""
 
 
-def cells_query(run: Iri, verdict: str, text: str = "") -> str:
+def cells_query(reader: Reader, run: Iri, verdict: str, text: str = "", page: range | None = None) -> str:
     """The cells with one verdict whose IRIs or labels contain the text."""
     values = {"alignment": alignment_iri(run), "link": known(LINKS[verdict]), "verdict": verdict}
-    return with_prefixes(bind(_CELLS, {**values, "text": text.lower()}))
+    missed = verdict == "missed"
+    values["graph"] = reference_iri(reader.value(run, "omkg:test")) if missed else alignment_iri(run)
+    cut = f"{_ORDER} LIMIT {len(page)} OFFSET {page.start}" if page else ""
+    query = _CELLS % (_CONTAINING if text else "", cut, _ORDER if page else "")
+    return with_prefixes(bind(query, {**values, "text": text.lower()} if text else values))
 
 
 def cell_counts(source: Source, run: Iri) -> dict[str, int]:
@@ -35,5 +46,7 @@ def cell_counts(source: Source, run: Iri) -> dict[str, int]:
     return {verdict: counts.get(known(link), 0) for verdict, link in LINKS.items()}
 
 
-def cell_rows(source: Source, run: Iri, verdict: str) -> Table:
-    return source.select(cells_query(run, verdict))
+def cell_rows(reader: Reader, run: Iri, verdict: str) -> list[Row]:
+    """Sorted here, since Oxigraph reads a text from disk each time that it compares two."""
+    rows = reader.select(cells_query(reader, run, verdict))
+    return sorted(rows, key=lambda row: (row["source"], row["target"], row["relation"]))
