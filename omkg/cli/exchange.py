@@ -23,7 +23,7 @@ def import_rdf(**given: Any) -> None:
 
 
 @click.command()
-@click.argument("output", default="/dev/stdout")
+@click.argument("output", default="-")
 @click.option("--public", is_flag=True, help="Leave out all that is private or blind.")
 @options.with_store
 def export(**given: Any) -> None:

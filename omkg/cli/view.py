@@ -35,5 +35,5 @@ def view(campaigns: tuple[str, ...], show_sparql: bool, **given: Any) -> Table |
     """
     table = workflow.view(*campaigns, **given)
     if show_sparql:
-        options.emit(table.query.encode())
+        options.emit(table.query.encode(), click.get_current_context().params["output"])
     return None if show_sparql else table

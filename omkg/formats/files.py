@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -68,15 +69,22 @@ def read_text(document: Document) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A stream that becomes the file only once it is whole. A name ending in `.gz` gzips it."""
-    if path.exists() and not path.is_file():
-        with path.open("wb") as device:
-            yield device
+    """A stream that becomes the file only once it is whole. A name ending in `.gz` gzips it.
+
+    `-` is standard output. A device or a link is written through, never replaced.
+    """
+    opener = import_module("gzip").open if path.suffix == ".gz" else open
+    if str(path) == "-":
+        yield sys.stdout.buffer
+        return
+    if path.is_symlink() or (path.exists() and not path.is_file()):
+        with opener(path, "wb") as stream:
+            yield stream
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        with (import_module("gzip").open if path.suffix == ".gz" else open)(unfinished, "wb") as stream:
+        with opener(unfinished, "wb") as stream:
             yield stream
         unfinished.replace(path)
     finally:

@@ -27,7 +27,12 @@ _SIGNATURES = {
     ),
 }
 _EXTENSIONS = {"ttl": "turtle", "nt": "turtle", "n3": "turtle", "jsonld": "json-ld", "ofn": "functional"}
-_QUOTED = re.compile(rb'"(?:[^"\\]++|\\.)*+"|<[^\s<>]*+>', re.DOTALL)
+# Strings, IRIs and comments, in which a bracket is only text.
+_QUOTED = re.compile(
+    rb'"""(?:[^"\\]++|\\.|"(?!""))*+"""|"(?:[^"\\]++|\\.)*+"|<[^\s<>]*+>|#[^\n]*+|\\.'
+    rb"|'''(?:[^'\\]++|\\.|'(?!''))*+'''|'(?:[^'\\\n]++|\\.)*+'",
+    re.DOTALL,
+)
 _FIRST_QUAD = re.compile(rb'\S+ <\S+> (?:"(?:[^"\\]|\\.)*+"\S*|\S+) <\S+> ?\.')
 _STANDARD = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
+from unicodedata import normalize
 
 from omkg.formats.files import decode, read_bytes
 from omkg.model.errors import FormatError
@@ -71,7 +72,7 @@ def separator(text: str) -> str:
 
 def number(text: str) -> float | None:
     """A number with a decimal point or comma, or a percentage as a fraction."""
-    digits = text.strip().replace("−", "-")
+    digits = normalize("NFKC", text).strip().replace("−", "-")
     scale = 100 if digits.endswith("%") else 1
     digits = digits.removesuffix("%").rstrip()
     return (

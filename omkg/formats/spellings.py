@@ -48,7 +48,7 @@ def meanings(name: str) -> tuple[str, ...]:
 
 def split_unit(heading: str) -> tuple[str, str]:
     """`Time (ms)`, `time_ms` and `Time in ms` are all a name and a unit."""
-    text = re.sub(r"[↑↓*†‡]", "", heading).strip()
+    text = re.sub(r"[↑↓*†‡]", "", normalize("NFKC", heading)).strip()
     if found := re.search(r"[(\[](?:in )?([^()\[\]]*)[)\]]$", text) or _UNIT.search(text):
         unit = (found[1] or found[found.lastindex or 1]).strip().rstrip(".")
         return text[: found.start()].strip() or text, "%" if unit.lower() == "percent" else unit

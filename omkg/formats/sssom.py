@@ -38,7 +38,7 @@ def header_row(sheet: Sheet) -> int | None:
     """Where the SSSOM header stands, if this is a mapping set."""
     for index, row in enumerate(sheet.rows[:5000]):
         if row and not row[0].startswith("#"):
-            if {"subjectid", "objectid"} <= set(map(heading, row)):
+            if len(set(map(heading, _REQUIRED)).intersection(map(heading, row))) > 1:
                 return index
             if len(row) > 1 and "://" in row[1]:
                 break
@@ -47,8 +47,8 @@ def header_row(sheet: Sheet) -> int | None:
 
 def read(sheet: Sheet, start: int, document: Document) -> Alignment:
     columns = {heading(text): index for index, text in enumerate(sheet.rows[start])}
-    if "predicateid" not in columns:
-        raise sheet.error("the column predicate_id is missing", start)
+    if absent := [name for name in _REQUIRED if heading(name) not in columns]:
+        raise sheet.error(f"the column {absent[0]} is missing", start)
     body = Body.below(sheet, start + 1)
     prefixes = _BUILT_IN | _curie_map(sheet, start, document)
     sources, predicates, targets = (_expand(body, columns[heading(name)], prefixes) for name in _REQUIRED)
@@ -92,6 +92,8 @@ def _expand(body: Body, index: int, prefixes: Mapping[str, str]) -> list[str]:
     expanded = {}
     for curie in dict.fromkeys(column):
         prefix, _, name = curie.partition(":")
+        if not curie.isprintable():
+            raise body.error(f"{curie!r} has a control character", column.index(curie), index)
         if prefix not in prefixes and not name.startswith("//"):
             raise body.error(f"the prefix {prefix!r} is not in curie_map", column.index(curie), index)
         iri = prefixes[prefix] + name if prefix in prefixes else curie

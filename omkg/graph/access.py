@@ -15,6 +15,7 @@ _SUPPORTING = {
     "omkg:Tool": ("omkg:belongsTo",),
     "omkg:TestCase": ("omkg:testCase", "omkg:test"),
     "omkg:Track": ("omkg:track",),
+    "omkg:Workflow": ("omkg:workflow", "omkg:subworkflow", "dcat:previousVersion"),
 }
 
 

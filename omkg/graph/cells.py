@@ -111,13 +111,5 @@ def read_cells(reader: Reader, alignment: str, link: str = "?link") -> dict[Cell
     return {(str(row["source"]), str(row["target"]), row["relation"]): row["confidence"] for row in rows}
 
 
-def read_verdicts(reader: Reader, run: Iri) -> dict[str, dict[Cell, float]]:
-    """Empty if the run has no cells, or if this reader may not see them."""
-    iri = alignment_iri(run)
-    return (
-        {verdict: read_cells(reader, iri, link) for verdict, link in LINKS.items()} if reader.has(iri) else {}
-    )
-
-
 def read_stored_alignment(reader: Reader, alignment: str) -> Alignment:
     return Alignment(dict(sorted(read_cells(reader, alignment).items())))

@@ -21,6 +21,7 @@ from omkg.graph.shelf import Shelf
 from omkg.graph.terms import Iri
 from omkg.graph.vocabulary import put_vocabulary
 from omkg.model.errors import StoreError
+from omkg.model.notices import progress
 
 if TYPE_CHECKING:
     import rdflib
@@ -126,7 +127,13 @@ Where = Store | str | Path | None
 def _apply(change: Change, outdated: set[str], draft: pyoxigraph.Store) -> None:
     for graph in outdated:
         draft.remove_graph(NamedNode(graph))
-    load(draft, change.written.values(), lambda turtle: refuse(core_violations(turtle)))
-    interlinked = (graph.iri for graph in change.written.values() if not graph.standalone)
-    refuse(stored_violations(Reader(draft, change.base), interlinked))
+    load(
+        draft,
+        progress(change.written.values(), "Storing", len(change.written)),
+        lambda turtle: refuse(core_violations(turtle)),
+    )
+    interlinked = [graph.iri for graph in change.written.values() if not graph.standalone]
+    refuse(
+        stored_violations(Reader(draft, change.base), progress(interlinked, "Validating", len(interlinked)))
+    )
     draft.flush()

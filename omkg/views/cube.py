@@ -14,10 +14,6 @@ from omkg.views.plan import plan_view
 from omkg.views.view import View
 
 
-def view_query(source: Source, view: View) -> str:
-    return compile_view(plan_view(source, view))
-
-
 def answer(source: Source, view: View) -> Table:
     """The query's rows. A key that a row lacks, and a value that is no bound, are None."""
     plan = plan_view(source, view)

@@ -28,7 +28,9 @@ def shown_columns(table: Table) -> list[str]:
 
 
 def numeric_columns(table: Table) -> set[str]:
-    return {name for name in table.columns if any(is_number(row[name]) for row in table)}
+    return {
+        name for name in table.columns if name in table.measures or any(is_number(row[name]) for row in table)
+    }
 
 
 def shown_rows(table: Table) -> list[list[Shown]]:

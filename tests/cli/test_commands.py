@@ -74,6 +74,14 @@ def test_bad_input_is_a_message(omkg_cli, arguments, message):
     assert message in result.stderr
 
 
+def test_export_prints_quads_and_writes_through_a_link(omkg_cli, tmp_path):
+    omkg.init(title="Ours")
+    assert '"Ours" <http://127.0.0.1:8000/> .' in omkg_cli("export").stdout
+    (tmp_path / "link.nq").symlink_to(write(tmp_path / "real.nq", ""))
+    omkg.export(tmp_path / "link.nq")
+    assert '"Ours"' in (tmp_path / "real.nq").read_text()
+
+
 def test_score_loads_no_heavy_library(tmp_path):
     file = write(tmp_path / "a.tsv", pairs("a"))
     command = [sys.executable, "-X", "importtime", "-m", "omkg", "score", file, "-r", file]

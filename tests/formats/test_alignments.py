@@ -116,6 +116,10 @@ def test_utf_16_xml_and_a_workbook(read):
         (f"source,target\n{A},{B}\nsource,target\n", "line 3.*not an IRI"),
         (f"source,target,score\n{A},{B},0,85\n", "decimal comma"),
         ("subject_id\tpredicate_id\tobject_id\nX:1\towl:sameAs\tY:1\n", "line 2, column 1: the prefix 'X'"),
+        (
+            "predicate_id\tobject_id\tjustification\nowl:sameAs\tY:1\tZ:1\n",
+            "the column subject_id is missing",
+        ),
         (xml(cell() * 3 + cell(measure="high")), "line 5: the measure 'high'"),
         (xml("<map><Cell><entity1 rdf:resource='a:b'/></Cell></map>"), "no entity2"),
         (xml(cell() * 3)[:-30], "truncated"),

@@ -40,6 +40,11 @@ def test_each_syntax_is_told_by_content(tmp_path, syntax):
     assert ontology.parents["http://o#A"] == ("http://o#B",)
 
 
+def test_brackets_in_text_are_not_nesting(tmp_path):
+    text = "".join(f':A{n} rdfs:label \'(\', """a " (\n""" . # 1" (\n' for n in range(300))
+    assert len(read_ontology(Document.at(write(tmp_path / "o.ttl", TURTLE + text))).labels) == 300
+
+
 def test_imports_come_from_the_folder_alone(tmp_path):
     imports = (
         "<http://o> owl:imports <http://x/core>, <urn:listed>, <http://127.0.0.1:9/absent>, <urn:outside> ."

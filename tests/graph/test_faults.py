@@ -13,6 +13,7 @@ from support import ROOT, require, small_track
 import omkg
 from omkg import Store
 from omkg.graph.public import read_public
+from omkg.graph.shapes import stored_violations
 from omkg.model.errors import StoreError
 
 CELLS = " ".join(map(str, range(150)))
@@ -55,7 +56,8 @@ def test_a_writer_killed_at_any_moment(inputs):
             finished = 1 + len(writer.stdout.readlines())
         assert whole_campaigns(store.read()) - before in (finished, finished + 1)
         assert whole_campaigns(read_public(store.generations)) == whole_campaigns(store.read())
-        if round_ % 10 == 5 or "OMKG_KILLS" in os.environ:
+        assert not list(stored_violations(store.read(), store.read().graphs()))
+        if round_ % 10 == 5:
             assert not omkg.validate()
     omkg.evaluate(*inputs, "last")
     assert len(list((store.folder / "generations").iterdir())) == 1
