@@ -86,7 +86,7 @@ PARSERS = {
     ),
     "sample": (
         read_sample,
-        ["test,source,relation,target,correct,stratum,stratum_size\nt,s:a,=,t:b,yes,A,10\n"],
+        ["task,verdict,relation,source,target,test,seed\njudge,yes,=,s:a,t:b,t,1\njudge,,=,s:c,t:d,t,1\n"],
     ),
     "campaign": (
         read_plan,
