@@ -4,6 +4,7 @@ import io
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import islice
+from typing import IO, cast
 
 import pyoxigraph
 from pyoxigraph import RdfFormat
@@ -36,7 +37,7 @@ def load(database: pyoxigraph.Store, graphs: Iterable[NamedGraph], check: Callab
                 check(standalone)
             yield trig
 
-    streams = _Stream(checked()), _Stream(islice(checked(), _SHARED_BATCHES))
+    streams = cast(list[IO[bytes]], [_Stream(checked()), _Stream(islice(checked(), _SHARED_BATCHES))])
     with ThreadPoolExecutor(len(streams)) as pool:
         try:
             # Each IRI was checked when it became a term, so the parser need not check it again.
