@@ -68,6 +68,12 @@ def timed(work: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(times)
 
 
+def in_turn(*works: Callable[[], object], repeats: int) -> list[float]:
+    """The median time of each. They take turns, so that a drift in the machine's speed falls on all alike."""
+    rounds = [[timed(work, 1) for work in works] for _ in range(repeats)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
 def corpus() -> Path:
     if not OAEI.is_dir():
         raise Unavailable("the OAEI corpus is not at ../shared/oaei")

@@ -1,12 +1,12 @@
 """Scoring as whole processes, beside DeepOnto's reader and oaei-bioml-eval."""
 
 import json
-import shutil
 import sys
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
-from benchmarks.harness import OMKG, ROOT, Result, corpus, peers, process, scratch, timed
+from benchmarks.harness import OMKG, ROOT, Result, corpus, in_turn, peers, process, scratch, timed
 
 # Only DeepOnto's reader is loaded, not its JVM or PyTorch. Each reference is read once.
 _DEEPONTO = """
@@ -65,8 +65,11 @@ def _million() -> Iterator[Result]:
         )
     with scratch() as folder:
         found, reference = _generate(_MILLION, folder, ".tsv")
-        seconds = timed(lambda: process(*OMKG, "score", found, "-r", reference), 3)
-        peer = timed(lambda: process(peers() / "oaei-bioml-equivalence-score", "global", found, reference), 3)
+        seconds, peer = in_turn(
+            lambda: process(*OMKG, "score", found, "-r", reference),
+            lambda: process(peers() / "oaei-bioml-equivalence-score", "global", found, reference),
+            repeats=5,
+        )
         ratio = peer / seconds
         yield Result(
             "The same as TSV", f"{seconds:.1f} s", "2x", ratio >= 2, f"oaei-bioml-eval {peer:.1f} s", ratio
@@ -107,8 +110,9 @@ def _oaei_2018() -> Iterator[Result]:
         for file in (path, oaei / "tracks/anatomy/mouse-human/reference.rdf")
     ]
 
-    def deeponto(*batches: list[Path]) -> float:
-        return timed(lambda: [process(peers() / "python", "-c", _DEEPONTO, *files) for files in batches], 9)
+    def deeponto(*batches: list[Path]) -> None:
+        for files in batches:
+            process(peers() / "python", "-c", _DEEPONTO, *files)
 
     def result(how: str, seconds: float, peer: float, target: float) -> Result:
         work = f"The 266 alignments of OAEI 2018: {how}"
@@ -122,24 +126,29 @@ def _oaei_2018() -> Iterator[Result]:
         )
 
     folders = [folder for pair in tracks.values() for folder in pair]
-    seconds = timed(lambda: process(sys.executable, "-c", _OMKG, *folders), 9)
-    yield result("one Python process each", seconds, deeponto(conference + anatomy), 3)
+    seconds, peer = in_turn(
+        lambda: process(sys.executable, "-c", _OMKG, *folders),
+        lambda: deeponto(conference + anatomy),
+        repeats=15,
+    )
+    yield result("one Python process each", seconds, peer, 3)
     with scratch() as folder:
+        stores = count()
 
         def evaluate(stored: bool) -> None:
-            shutil.rmtree(folder / "store", ignore_errors=True)
+            store = folder / f"store-{next(stores)}"
             for name, inputs in tracks.items():
                 process(
                     *OMKG,
                     "--store",
-                    folder / "store",
+                    store,
                     "evaluate",
                     *inputs,
                     f"--campaign={name}" if stored else "--no-store",
                 )
 
-        peer = deeponto(conference, anatomy)
-        yield result("one command per track each, `--no-store`", timed(lambda: evaluate(False), 9), peer, 3)
-        yield result(
-            "the same, validated and stored (the peer only scores)", timed(lambda: evaluate(True)), peer, 0.5
+        stored, peer, unstored = in_turn(
+            lambda: evaluate(True), lambda: deeponto(conference, anatomy), lambda: evaluate(False), repeats=9
         )
+        yield result("one command per track each, `--no-store`", unstored, peer, 3)
+        yield result("the same, validated and stored (the peer only scores)", stored, peer, 0.5)
