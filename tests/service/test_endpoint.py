@@ -85,7 +85,8 @@ def test_dataset_parameters(service):
         (400, {"data": b"DROP ALL", "headers": {"Content-Type": "application/sparql-update"}}),
         (403, {"query": "ASK { SERVICE <http://127.0.0.1:9/> {} }"}),
         (406, {"query": "ASK {}", "accept": "text/turtle"}),
-        (413, {"data": b"query=" + b" " * 2**20}),
+        # The declared length is enough. Sending that much would race with the server's hanging up.
+        (413, {"data": b"", "headers": {"Content-Length": str(2**20 + 1)}}),
         (415, {"data": b"ASK {}", "headers": {"Content-Type": "text/plain"}}),
         (422, {"query": "SELECT * { ?a ?b ?c . ?d ?e ?f }"}),
     ],
