@@ -4,11 +4,11 @@ import random
 
 from omkg import Store
 from omkg.graph.campaigns import Campaign, campaign_iri, put_campaign
-from omkg.graph.observations import put_observations
-from omkg.graph.runs import StoredRun, put_run
-from omkg.graph.systems import put_system
-from omkg.graph.tracks import put_case, put_track
-from omkg.measures.compliance import COMPLIANCE
+from omkg.graph.campaigns.observations import put_observations
+from omkg.graph.campaigns.runs import StoredRun, put_run
+from omkg.graph.tools.systems import put_system
+from omkg.graph.tracks.cases import put_case, put_track
+from omkg.measures.families.compliance import COMPLIANCE
 from omkg.model.measure import Ratio, Scores
 from omkg.model.profile import Profile
 from omkg.model.run import Observation

@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from omkg.formats.alignments import WRITERS
+from omkg.formats.alignment.catalogue import WRITERS
 from omkg.model.alignment import Alignment
 
 

@@ -9,13 +9,13 @@ from importlib.util import find_spec
 import numpy as np
 
 from benchmarks.harness import OMKG, Result, Unavailable, corpus, process, scratch, timed
-from omkg.formats.surveys import read_surveys
+from benchmarks.surveys import random_survey
+from omkg.formats.survey.answers import read_surveys
 from omkg.model.survey import Survey
 from omkg.model.track import Document
 from omkg.model.weights import Method
 from omkg.ranking.chains import effective_draws
 from omkg.ranking.panel import Panel
-from omkg.ranking.simulation import random_survey
 from omkg.ranking.weights import fit
 
 # Equation 10 of Mohammadi and Rezaei (2020).

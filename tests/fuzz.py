@@ -12,15 +12,15 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["omkg.formats", "omkg.model"]):
-    from omkg.formats.alignments import WRITERS, read_alignment
-    from omkg.formats.campaigns import read_plan
-    from omkg.formats.ontologies import read_ontology
-    from omkg.formats.profiles import read_profile
-    from omkg.formats.result_columns import Headings
-    from omkg.formats.result_tables import read_table
-    from omkg.formats.samples import read_sample
-    from omkg.formats.surveys import read_surveys
-    from omkg.formats.tools import read_tools
+    from omkg.formats.alignment.catalogue import WRITERS, read_alignment
+    from omkg.formats.alignment.samples import read_sample
+    from omkg.formats.config.campaigns import read_plan
+    from omkg.formats.config.profiles import read_profile
+    from omkg.formats.config.tools import read_tools
+    from omkg.formats.ontology.ontologies import read_ontology
+    from omkg.formats.published.columns import Headings
+    from omkg.formats.published.tables import read_table
+    from omkg.formats.survey.answers import read_surveys
     from omkg.measures.catalogue import lookup
     from omkg.model.alignment import Alignment
     from omkg.model.errors import OmkgError

@@ -3,9 +3,9 @@
 from pyoxigraph import RdfFormat, parse, serialize
 
 from omkg.measures.catalogue import families_of, resolve
-from omkg.measures.comparison import compare
+from omkg.measures.comparison import judge
 from omkg.measures.observe import observe
-from omkg.measures.task import Task
+from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
 from omkg.model.measure import Scores
 from omkg.model.namespaces import OWL, PROLOGUE
@@ -43,7 +43,7 @@ def alignment(text=""):
 
 
 def task(source=SOURCE, target=TARGET, reference=None, **details):
-    return Task(
+    return MatchingTask(
         reference=None if reference is None else alignment(reference),
         load_source=lambda: ontology(S, source),
         load_target=lambda: ontology(T, target),
@@ -54,7 +54,7 @@ def task(source=SOURCE, target=TARGET, reference=None, **details):
 def scores(found, on, *measures, system=""):
     """The values and bounds of the families of these measures."""
     found = alignment(found) if isinstance(found, str) else found
-    observed = [each.scores for each in observe(compare(found, on, system), families_of(resolve(measures)))]
+    observed = [each.scores for each in observe(judge(found, on, system), families_of(resolve(measures)))]
     return Scores(
         {name: value for each in observed for name, value in each.values.items()},
         {name: bound for each in observed for name, bound in each.bounds.items()},

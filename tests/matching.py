@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import psutil
 
-from omkg.formats import alignment_xml
+from omkg.formats.alignment import xml as alignment_xml
 from omkg.model.alignment import Alignment
 
 A, B = "http://a.example/#", "http://b.example/#"

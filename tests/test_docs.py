@@ -13,12 +13,12 @@ from support import ROOT
 
 import omkg
 from omkg.cli import COMMANDS
-from omkg.formats.alignments import WRITERS
-from omkg.formats.profiles import built_in_profiles
+from omkg.formats.alignment.catalogue import WRITERS
+from omkg.formats.config.profiles import built_in_profiles
 from omkg.model.measure import property_name
-from omkg.views.dimensions import DIMENSIONS
-from omkg.views.tables import FORMATS
-from omkg.views.view import AGGREGATES, DERIVED
+from omkg.views.cube.dimensions import DIMENSIONS
+from omkg.views.cube.view import AGGREGATES, DERIVED
+from omkg.views.tables.formats import FORMATS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)

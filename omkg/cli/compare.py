@@ -7,7 +7,7 @@ import click
 from omkg.cli import options
 from omkg.cli.console import say
 from omkg.model.table import Table
-from omkg.views.matchup import CORRECTIONS, METHODS
+from omkg.views.comparison.pairs import CORRECTIONS, METHODS
 
 
 @click.command()
@@ -50,7 +50,7 @@ def compare(subjects: tuple[str, ...], no_store: bool, **given: Any) -> Table:
     omkg compare OLD NEW --reference FILE   two alignments, with no store
     omkg compare OLD NEW --track TRACK      two folders of results, with no store
     """
-    from omkg.workflows.compare import compare as compare_systems
+    from omkg.workflows.analysis.compare import compare as compare_systems
 
     table = compare_systems(*subjects, save=not no_store, **given)
     if table.errors and "lost" in table.columns:

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from omkg.cli import options
-from omkg.formats.alignments import WRITERS
-from omkg.workflows import convert as workflow
+from omkg.formats.alignment.catalogue import WRITERS
+from omkg.workflows.alignments import convert as workflow
 
 
 @click.command()

@@ -6,7 +6,7 @@ import click
 
 from omkg.cli import options
 from omkg.model.table import Table
-from omkg.workflows.evaluate import evaluate as evaluate_campaign
+from omkg.workflows.campaigns.evaluate import evaluate as evaluate_campaign
 
 scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="Work on this Dask cluster, not on this machine."
@@ -26,7 +26,7 @@ scheduler = click.option(
 @click.option("--blind", is_flag=True, help="Keep the references, and all cells, private.")
 @click.option("--private", is_flag=True, help="Keep the whole campaign private.")
 @click.option("--no-store", is_flag=True, help="Only print the table.")
-@options.aids
+@options.measure_inputs
 @scheduler
 @options.prints_table
 @options.with_store
@@ -41,12 +41,12 @@ def evaluate(no_store: bool, **given: Any) -> Table:
 @click.argument("campaign")
 @options.listed("--measures", "-m", help="`omkg list measures` names them.")
 @options.by
-@options.aids
+@options.measure_inputs
 @scheduler
 @options.prints_table
 @options.with_store
 def measure(**given: Any) -> Table:
     """Add measures to a stored campaign's runs."""
-    from omkg.workflows.measure import measure as measure_campaign
+    from omkg.workflows.campaigns.measure import measure as measure_campaign
 
     return measure_campaign(**given)

@@ -7,8 +7,8 @@ import click
 
 from omkg.cli import options
 from omkg.model.table import Table
-from omkg.workflows import conflicts as repairing
-from omkg.workflows import explain as workflow
+from omkg.workflows.alignments import conflicts as repairing
+from omkg.workflows.alignments import explain as workflow
 
 
 @click.command()

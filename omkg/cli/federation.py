@@ -7,8 +7,8 @@ import click
 
 from omkg.cli import options
 from omkg.model.table import Table
-from omkg.workflows.harvest import harvest as harvest_results
-from omkg.workflows.publish import publish as publish_graphs
+from omkg.workflows.repository.harvest import harvest as harvest_results
+from omkg.workflows.repository.publish import publish as publish_graphs
 
 
 def _timeout(default: float) -> Callable[[options.Command], options.Command]:

@@ -11,7 +11,7 @@ import click
 from omkg.cli.console import say
 from omkg.formats.files import write_file
 from omkg.model.table import Table
-from omkg.views.tables import FORMATS, render
+from omkg.views.tables.formats import FORMATS, render
 
 Command = Callable[..., Any]
 
@@ -104,7 +104,7 @@ reasoner = together(
     click.option("--reasoner-memory", metavar="SIZE", help="For HermiT's heap.  [default: 4GB]"),
 )
 sample = click.option("--sample", metavar="SHEET", help="A judged sheet from `omkg sample`.")
-aids = together(
+measure_inputs = together(
     reasoner,
     sample,
     click.option("--unaided", metavar="CAMPAIGN", help="The same systems, run without the input alignment."),

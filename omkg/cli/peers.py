@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from omkg.cli import options
-from omkg.formats.sheets import number
+from omkg.formats.tabular.sheets import number
+from omkg.model.names import names
 from omkg.model.table import Table
-from omkg.views.view import names
-from omkg.workflows import consensus as voting
-from omkg.workflows import sampling
-from omkg.workflows import sweep as sweeping
+from omkg.workflows.alignments import consensus as voting
+from omkg.workflows.alignments import sampling
+from omkg.workflows.alignments import sweep as sweeping
 
 subjects = options.together(
     click.command(),

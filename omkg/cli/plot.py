@@ -34,8 +34,8 @@ def plot(
     scaling              run time against the size of the ontologies
     critical-difference  mean ranks, and which of them differ
     """
-    from omkg.views.digraph import picture_format
-    from omkg.workflows.plot import plot as draw
+    from omkg.views.plots.digraph import picture_format
+    from omkg.workflows.analysis.plot import plot as draw
 
     path = None if output == "-" else Path(output or f"{kind}.{format_ or 'svg'}")
     format_ = format_ or (picture_format(path) if path else "svg")
@@ -57,7 +57,7 @@ def plot(
 def report(**given: Any) -> None:
     """Write a campaign's results as one HTML page, or as LaTeX with its figures beside it."""
     from omkg.model.notices import plural
-    from omkg.workflows.report import report as write_report
+    from omkg.workflows.analysis.report import report as write_report
 
     path, *figures = write_report(**given)
     say(f"Wrote {path}" + (f" and {plural(len(figures), 'figure')} beside it" if figures else ""))

@@ -7,12 +7,12 @@ import click
 
 from omkg.cli import options
 from omkg.cli.console import say
-from omkg.formats.sheets import number
+from omkg.formats.tabular.sheets import number
 from omkg.model.table import Table
 from omkg.model.weights import ENGINES
-from omkg.views.digraph import picture_format
-from omkg.workflows import surveys
-from omkg.workflows import weights as workflow
+from omkg.views.plots.digraph import picture_format
+from omkg.workflows.ranking import surveys
+from omkg.workflows.ranking import weights as workflow
 
 
 def numbers_by_name(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from omkg.cli import options
-from omkg.graph.queries import TRIPLE_COLUMNS
+from omkg.graph.sparql.queries import TRIPLE_COLUMNS
 from omkg.model.table import Table
-from omkg.workflows import query as workflow
+from omkg.workflows.analysis import query as workflow
 
 
 def _parameters(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

@@ -10,8 +10,8 @@ from omkg.cli.console import say
 from omkg.cli.preferences import numbers_by_name, sampling
 from omkg.model.table import Table
 from omkg.model.weights import AGGREGATIONS
-from omkg.workflows import published
-from omkg.workflows import rank as workflow
+from omkg.workflows.campaigns import published
+from omkg.workflows.ranking import rank as workflow
 
 
 def _measures_by_name(

@@ -7,11 +7,11 @@ import click
 
 from omkg.cli import options
 from omkg.cli.evaluate import scheduler
-from omkg.formats.sheets import number
+from omkg.formats.tabular.sheets import number
 from omkg.model.generation import SERIES
+from omkg.model.names import names
 from omkg.model.table import Table
-from omkg.views.tables import FORMATS
-from omkg.views.view import names
+from omkg.views.tables.formats import FORMATS
 
 
 @click.command()
@@ -64,7 +64,7 @@ def run(**given: Any) -> Table:
       NAME=seals:PACKAGE.zip                        a SEALS package
       NAME=python:FILE.py:FUNCTION                  a Python function
     """
-    from omkg.workflows.run import run as run_campaign
+    from omkg.workflows.running.run import run as run_campaign
 
     if given["campaign"] is None and not given["track"].lower().endswith(".toml"):
         raise click.UsageError("give --campaign NAME")
@@ -110,7 +110,7 @@ def _sizes(_context: click.Context, _option: click.Parameter, given: tuple[str, 
 @click.option("--format", "format_", type=click.Choice(list(FORMATS)), help="[default: table]")
 def generate(tests: tuple[str, ...], format_: str | None, **given: Any) -> None:
     """Write a track with right references, by altering ONTOLOGY or from nothing, and list its cases."""
-    from omkg.workflows.generate import generate as generate_track
+    from omkg.workflows.running.generate import generate as generate_track
 
     options.print_table(generate_track(tests=names(tests), **given), format_, None)
 
@@ -121,6 +121,6 @@ def generate(tests: tuple[str, ...], format_: str | None, **given: Any) -> None:
 @options.with_store
 def import_tool(**given: Any) -> Table:
     """Register the tool version that a TOML file describes, with its package."""
-    from omkg.workflows.tools import import_tool as register
+    from omkg.workflows.running.tools import import_tool as register
 
     return register(**given)

@@ -6,7 +6,7 @@ import click
 
 from omkg.cli import options
 from omkg.model.table import Table
-from omkg.workflows import score as workflow
+from omkg.workflows.alignments import score as workflow
 
 
 @click.command()

@@ -40,8 +40,8 @@ _MIB = 2**20
 @options.with_store
 def serve(store: str | None, host: str, port: int, **given: Any) -> None:
     """Serve the store's public side: web pages, SPARQL at /sparql, linked data, and a dump at /dump."""
-    from omkg.graph.store import Store
     from omkg.service import server
+    from omkg.store.store import Store
 
     if given["editor"] and not (given["editor"] / "build" / "yasgui.min.js").is_file():
         raise click.BadParameter(f"{given['editor']} has no build/yasgui.min.js", param_hint="--editor")
@@ -74,7 +74,7 @@ def serve(store: str | None, host: str, port: int, **given: Any) -> None:
 @options.with_store
 def invite(close: bool, **given: Any) -> Table | None:
     """Make secret links at which experts answer a survey in the browser. They are shown only this once."""
-    from omkg.workflows import invitations
+    from omkg.workflows.ranking import invitations
 
     if not close:
         return invitations.invite(**given)

@@ -8,12 +8,13 @@ from omkg.cli import options
 from omkg.cli.console import say
 from omkg.model.notices import plural
 from omkg.model.table import Table
-from omkg.workflows import curate
-from omkg.workflows.listing import LISTS, listing
+from omkg.workflows.analysis.listing import LISTS, listing
+from omkg.workflows.repository import aliases, removal
+from omkg.workflows.repository.access import set_access
+from omkg.workflows.repository.init import init as init_store
+from omkg.workflows.repository.lookup import KINDS
 
-_kind = click.option(
-    "--kind", type=click.Choice(curate.KINDS), help="What NAME is, if it names several things."
-)
+_kind = click.option("--kind", type=click.Choice(KINDS), help="What NAME is, if it names several things.")
 
 
 @click.command()
@@ -24,7 +25,7 @@ _kind = click.option(
 @options.with_store
 def init(**given: Any) -> None:
     """Make a store, or change how it describes itself. Any command that writes also makes one."""
-    store = curate.init(**given)
+    store = init_store(**given)
     say(f"The store at {store.folder} mints IRIs under {store.read().base}")
 
 
@@ -45,7 +46,7 @@ def list_(**given: Any) -> Table:
 @options.with_store
 def remove(**given: Any) -> None:
     """Remove a campaign, tool, track or survey by name, or a graph by IRI, with all that depends on it."""
-    say(f"Removed {plural(curate.remove(**given), 'named graph')}.")
+    say(f"Removed {plural(removal.remove(**given), 'named graph')}.")
 
 
 @click.command()
@@ -58,7 +59,7 @@ def access(**given: Any) -> None:
 
     A blind campaign shows its scores, but not its references or cells. `public` releases those too.
     """
-    curate.set_access(**given)
+    set_access(**given)
     say(f"{given['name']} is {given['level']}. `omkg list private` shows all that is withheld.")
 
 
@@ -68,4 +69,4 @@ def access(**given: Any) -> None:
 @options.with_store
 def alias(tool: str, spellings: tuple[str, ...], store: str | None) -> None:
     """Say that each of the SPELLINGS means TOOL, in stored and in later results."""
-    curate.alias(tool, *spellings, store=store)
+    aliases.alias(tool, *spellings, store=store)

@@ -6,7 +6,7 @@ import click
 
 from omkg.cli import options
 from omkg.model.table import Table
-from omkg.workflows import view as workflow
+from omkg.workflows.analysis import view as workflow
 
 
 @click.command()

@@ -9,7 +9,7 @@ from omkg.model.alignment import local_name
 from omkg.model.ontology import CLASS, PROPERTY, Ontology
 
 # Terms are kept in their N-Triples spelling.
-Triple = tuple[str, str, str]
+Statement = tuple[str, str, str]
 
 RDF = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "<http://www.w3.org/2000/01/rdf-schema#"
@@ -36,10 +36,10 @@ class Axiom(NamedTuple):
     predicate: str
     object: str
     # The triples of the anonymous nodes that hang from it.
-    parts: tuple[Triple, ...] = ()
+    parts: tuple[Statement, ...] = ()
 
     @property
-    def triples(self) -> tuple[Triple, ...]:
+    def triples(self) -> tuple[Statement, ...]:
         return ((self.subject, self.predicate, self.object), *self.parts)
 
     def mentions(self, terms: set[str] | frozenset[str]) -> bool:
@@ -109,14 +109,14 @@ def draft_of(ontology: Ontology) -> Draft:
     return Draft(tuple(_axioms(_relabelled(triples, holders))), kinds)
 
 
-def _triples(ntriples: bytes) -> Iterator[Triple]:
+def _triples(ntriples: bytes) -> Iterator[Statement]:
     for line in ntriples.decode().split("\n"):
         if line:
             subject, predicate, value = line.removesuffix(" .").split(" ", 2)
             yield subject, predicate, value
 
 
-def _relabelled(triples: list[Triple], holders: set[str]) -> list[Triple]:
+def _relabelled(triples: list[Statement], holders: set[str]) -> list[Statement]:
     """Parsers label blank nodes at random, which would defeat the seed."""
     labels: dict[str, str] = {}
 
@@ -126,14 +126,14 @@ def _relabelled(triples: list[Triple], holders: set[str]) -> list[Triple]:
     return [(label(subject), predicate, label(value)) for subject, predicate, value in triples]
 
 
-def _axioms(triples: list[Triple]) -> Iterator[Axiom]:
-    below: dict[str, list[Triple]] = defaultdict(list)
+def _axioms(triples: list[Statement]) -> Iterator[Axiom]:
+    below: dict[str, list[Statement]] = defaultdict(list)
     for triple in triples:
         if is_blank(triple[0]):
             below[triple[0]].append(triple)
     reached: set[str] = set()
 
-    def closure(node: str) -> tuple[Triple, ...]:
+    def closure(node: str) -> tuple[Statement, ...]:
         found, seen = list(below[node]), {node}
         for _, _, value in found:
             if value in below and value not in seen:

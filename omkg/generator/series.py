@@ -7,8 +7,8 @@ from dataclasses import fields
 from pathlib import Path
 
 from omkg.formats.files import checksum
-from omkg.formats.generated import read_lexicon
-from omkg.formats.ontologies import read_ontology
+from omkg.formats.ontology.ontologies import read_ontology
+from omkg.formats.track.generated import read_lexicon
 from omkg.generator import benchmark, interoperability, scalability
 from omkg.generator.axioms import Draft, draft_of
 from omkg.generator.chance import Chance

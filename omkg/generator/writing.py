@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from omkg.formats import alignment_xml
+from omkg.formats.alignment import xml as alignment_xml
 from omkg.generator.axioms import OWL, OWL_ONTOLOGY, TYPE, Draft, is_blank
 from omkg.generator.chance import Chance
 from omkg.model import namespaces

@@ -4,9 +4,9 @@ import hashlib
 
 from pyoxigraph import NamedNode
 
-from omkg.graph.cells import reference_iri
+from omkg.graph.alignments.cells import reference_iri
 from omkg.graph.change import Change
-from omkg.graph.reader import OPERATOR, Reader
+from omkg.graph.sparql.reader import OPERATOR, Reader
 from omkg.graph.terms import Iri, known, node
 
 # Each kind of supporting resource, with the properties by which others rest on it. Systems go before their tools.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pyoxigraph
 
-from omkg.graph.reader import Reader
+from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, NamedGraph
 
 DEFAULT_BASE = Iri("http://127.0.0.1:8000/")

@@ -6,9 +6,9 @@ from typing import Any
 from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Store, Triple, serialize
 
 from omkg.formats.files import split_name
-from omkg.formats.rdf import read_quads
+from omkg.formats.ontology.rdf import read_quads
 from omkg.graph.change import Change
-from omkg.graph.reader import Reader
+from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, known
 from omkg.model.errors import FormatError
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from omkg.graph.change import Change
-from omkg.graph.sparql import Source
+from omkg.graph.sparql.text import Source
 from omkg.graph.terms import Iri, node
 
 _REPOSITORY = """SELECT ?iri ?id ?title ?publisher ?license { GRAPH ?iri {

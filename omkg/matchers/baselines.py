@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from omkg.formats.alignments import read_alignment
-from omkg.formats.ontologies import read_ontology
+from omkg.formats.alignment.catalogue import read_alignment
+from omkg.formats.ontology.ontologies import read_ontology
 from omkg.model.alignment import EQUIVALENT, Correspondence, local_name
 from omkg.model.namespaces import OWL, RDF, RDFS, XSD
 from omkg.model.track import Document

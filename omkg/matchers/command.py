@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 from omkg.matchers.process import supervise
 from omkg.matchers.scratch import Scratch, delivered, excerpt, is_alignment
 from omkg.model.errors import OmkgError, unknown
-from omkg.model.tool import Matcher, Outcome
+from omkg.model.tool import Matcher, RunOutcome
 from omkg.model.track import OK, Document
 
 PLACEHOLDER = re.compile(r"\$\{([^{}]*)\}")
@@ -86,7 +86,7 @@ def expand(template: str, matcher: Matcher, scratch: Scratch) -> list[str]:
     return [str(installed(files[word])) if word in files else word for word in fill(template, values)]
 
 
-def run(matcher: Matcher, scratch: Scratch) -> Outcome:
+def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
     outcome = supervise(expand(matcher.spec, matcher, scratch), scratch)
     if outcome.status != OK:
         return outcome

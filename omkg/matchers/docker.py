@@ -15,7 +15,7 @@ from urllib.parse import SplitResult
 from omkg.matchers import web
 from omkg.matchers.scratch import Scratch, excerpt
 from omkg.model.errors import OmkgError
-from omkg.model.tool import Matcher, Outcome
+from omkg.model.tool import Matcher, RunOutcome
 from omkg.model.track import OK
 
 PREFIX = "docker:"
@@ -32,7 +32,7 @@ def check(matcher: Matcher) -> None:
         _docker("image", "inspect", "--", matcher.spec.removeprefix(PREFIX))
 
 
-def run(matcher: Matcher, scratch: Scratch) -> Outcome:
+def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
     """Each run has a new container, so that none profits from the one before."""
     name, memory = f"omkg-{uuid.uuid4().hex}", str(scratch.memory)
     options = ["--name", name, "--pull", "never", "--memory", memory, "--memory-swap", memory]
@@ -47,7 +47,7 @@ def run(matcher: Matcher, scratch: Scratch) -> Outcome:
                 outcome = replace(outcome, cpu_time=after[0] - before[0], peak_memory=after[1])
         else:
             cause = f"its container did not answer on port {PORT}"
-            outcome = Outcome("crashed", time.perf_counter() - began, cause=cause)
+            outcome = RunOutcome("crashed", time.perf_counter() - began, cause=cause)
         if outcome.status != OK and _state(name, "OOMKilled"):
             outcome = replace(outcome, status="out_of_memory", cause="its container ran out of memory")
         with scratch.stderr.open("wb") as log:

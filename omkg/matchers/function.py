@@ -6,14 +6,14 @@ import sys
 from omkg.matchers.command import installed
 from omkg.matchers.process import supervise
 from omkg.matchers.scratch import Scratch, delivered
-from omkg.model.tool import Matcher, Outcome
+from omkg.model.tool import Matcher, RunOutcome
 from omkg.model.track import OK
 
 PREFIX, BASELINE_PREFIX = "python:", "baseline:"
 BASELINES = ("equal-names", "edit-distance")
 
 
-def run(matcher: Matcher, scratch: Scratch) -> Outcome:
+def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
     inputs = [
         str(scratch.inputs.get(name, "")) for name in ("source", "target", "inputAlignment", "parameters")
     ]

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from omkg.formats import alignment_xml
+from omkg.formats.alignment import xml as alignment_xml
 from omkg.model.alignment import EQUIVALENT, Alignment, Correspondence
 
 

@@ -13,32 +13,32 @@ from typing import Any
 from omkg.matchers import command, docker, function, seals, web
 from omkg.matchers.scratch import Scratch
 from omkg.model.errors import OmkgError, unknown
-from omkg.model.tool import Matcher, Outcome
+from omkg.model.tool import Matcher, RunOutcome
 from omkg.model.track import Document
 
 IMAGE_FILES = (".tar.gz", ".tgz", ".tar")
 
 
 @dataclass(frozen=True)
-class Kind:
+class MatcherKind:
     name: str
     prefixes: tuple[str, ...]
-    run: Callable[[Matcher, Scratch], Outcome]
+    run: Callable[[Matcher, Scratch], RunOutcome]
     # Raises if this machine plainly cannot start the matcher.
     check: Callable[[Matcher], None] = lambda matcher: None
 
 
 KINDS = (
-    Kind("web", ("http://", "https://"), web.run, web.check),
-    Kind("docker", (docker.PREFIX,), docker.run, docker.check),
-    Kind("seals", (seals.PREFIX,), seals.run, seals.check),
-    Kind("python", (function.PREFIX,), function.run),
-    Kind("baseline", (function.BASELINE_PREFIX,), function.run),
-    Kind("command", ("",), command.run, command.check),
+    MatcherKind("web", ("http://", "https://"), web.run, web.check),
+    MatcherKind("docker", (docker.PREFIX,), docker.run, docker.check),
+    MatcherKind("seals", (seals.PREFIX,), seals.run, seals.check),
+    MatcherKind("python", (function.PREFIX,), function.run),
+    MatcherKind("baseline", (function.BASELINE_PREFIX,), function.run),
+    MatcherKind("command", ("",), command.run, command.check),
 )
 
 
-def kind_of(matcher: Matcher) -> Kind:
+def kind_of(matcher: Matcher) -> MatcherKind:
     return next(kind for kind in KINDS if matcher.spec.startswith(kind.prefixes))
 
 

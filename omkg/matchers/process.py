@@ -18,7 +18,7 @@ import psutil
 
 from omkg.matchers.scratch import Scratch
 from omkg.model.limits import FILE_BYTES
-from omkg.model.tool import Outcome
+from omkg.model.tool import RunOutcome
 from omkg.model.track import OK
 
 WARDEN = Path(__file__).with_name("warden.py")
@@ -30,7 +30,7 @@ EXHAUSTED = ("java.lang.OutOfMemoryError", "\nMemoryError", "std::bad_alloc", "h
 is_abandoned: ContextVar[Callable[[], bool]] = ContextVar("is_abandoned", default=lambda: False)
 
 
-def supervise(command: Sequence[str], scratch: Scratch, environment: Mapping[str, str] = {}) -> Outcome:
+def supervise(command: Sequence[str], scratch: Scratch, environment: Mapping[str, str] = {}) -> RunOutcome:
     """The program's outcome, without an alignment. Its output is left in the scratch folder."""
     began, strangers = time.perf_counter(), set(psutil.pids())
     reading, writing = os.pipe()
@@ -59,7 +59,9 @@ def supervise(command: Sequence[str], scratch: Scratch, environment: Mapping[str
     if figures:
         outcome = _outcome(figures, tree.peak, scratch)
     else:
-        outcome = Outcome("crashed", time.perf_counter() - began, cause="its supervising process was killed")
+        outcome = RunOutcome(
+            "crashed", time.perf_counter() - began, cause="its supervising process was killed"
+        )
     return replace(outcome, command=shlex.join(command))
 
 
@@ -118,7 +120,7 @@ def _printed(scratch: Scratch) -> int:
     return sum(path.stat().st_size for path in (scratch.stdout, scratch.stderr) if path.exists())
 
 
-def _outcome(figures: list[bytes], sampled: int, scratch: Scratch) -> Outcome:
+def _outcome(figures: list[bytes], sampled: int, scratch: Scratch) -> RunOutcome:
     code, timed_out, runtime, cpu_time, largest = map(float, figures)
     # The kernel knows the exact peak of the largest process; only sampling sees several at once.
     peak, log = max(sampled, int(largest)), scratch.log()
@@ -136,4 +138,4 @@ def _outcome(figures: list[bytes], sampled: int, scratch: Scratch) -> Outcome:
         status, cause = "crashed", f"it exited with code {code:.0f}{scratch.last_words()}"
     else:
         status, cause = OK, ""
-    return Outcome(status, runtime, cpu_time, peak, cause=cause, log=log)
+    return RunOutcome(status, runtime, cpu_time, peak, cause=cause, log=log)

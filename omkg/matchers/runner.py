@@ -12,8 +12,8 @@ from pathlib import Path
 
 import psutil
 
-from omkg.formats import alignment_xml
-from omkg.formats.alignments import read_alignment
+from omkg.formats.alignment import xml as alignment_xml
+from omkg.formats.alignment.catalogue import read_alignment
 from omkg.formats.files import read_bytes, split_name
 from omkg.matchers import command
 from omkg.matchers.kinds import about, kind_of
@@ -21,12 +21,12 @@ from omkg.matchers.packages import unpack_package
 from omkg.matchers.process import supervise
 from omkg.matchers.scratch import Scratch
 from omkg.model.errors import FormatError, OmkgError
-from omkg.model.tool import Execution, Limits, Machine, Matcher, Outcome
+from omkg.model.tool import Execution, Machine, Matcher, RunLimits, RunOutcome
 from omkg.model.track import OK, UNREADABLE, Document
 
 
 @dataclass(frozen=True)
-class Job:
+class MatcherJob:
     """All that a run is given. It has no place for a reference."""
 
     matcher: Matcher
@@ -38,7 +38,7 @@ class Job:
     imports: Mapping[str, Document] = field(default_factory=dict)
     # JSON, or nothing.
     parameters: str = ""
-    limits: Limits = field(default_factory=Limits)
+    limits: RunLimits = field(default_factory=RunLimits)
     repeat: int = 1
     shared_cores: bool = False
     fingerprint: str = ""
@@ -48,7 +48,7 @@ class Job:
         return self.matcher.name, self.test, self.repeat
 
 
-def perform(job: Job) -> tuple[Execution, bytes]:
+def perform(job: MatcherJob) -> tuple[Execution, bytes]:
     """The record of the run, and the alignment's contents, since its file goes with the scratch folder."""
     limits = job.limits.on(machine().memory)
     with tempfile.TemporaryDirectory(prefix="omkg-run-", ignore_cleanup_errors=True) as folder:
@@ -74,7 +74,7 @@ def machine() -> Machine:
     return Machine(platform.node(), system, processor, os.cpu_count() or 1, psutil.virtual_memory().total)
 
 
-def _inputs(job: Job, folder: Path) -> dict[str, Path]:
+def _inputs(job: MatcherJob, folder: Path) -> dict[str, Path]:
     """Copies, because a link would show where the reference lies and let a matcher spoil the track."""
     for name in ("work", "tmp", "source", "target"):
         (folder / name).mkdir()
@@ -99,13 +99,13 @@ def _install(matcher: Matcher, scratch: Scratch) -> None:
         unpack_package(matcher.package, scratch.work)
     if matcher.install:
         # The matcher's limits are for matching.
-        unhurried = replace(scratch, timeout=Limits().timeout, memory=machine().memory)
+        unhurried = replace(scratch, timeout=RunLimits().timeout, memory=machine().memory)
         outcome = supervise(command.expand(matcher.install, matcher, scratch), unhurried)
         if outcome.status != OK:
             raise OmkgError(f"its installation failed: {outcome.cause}")
 
 
-def _collected(outcome: Outcome) -> tuple[Outcome, bytes]:
+def _collected(outcome: RunOutcome) -> tuple[RunOutcome, bytes]:
     try:
         return outcome, read_bytes(outcome.alignment) if outcome.alignment else b""
     except FormatError as error:

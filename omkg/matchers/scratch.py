@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from omkg.model.limits import RUN_LOG_BYTES
-from omkg.model.tool import Outcome
+from omkg.model.tool import RunOutcome
 from omkg.model.track import Document
 
 # They would show a matcher the way to the store or the track, where the references are.
@@ -72,7 +72,7 @@ def is_alignment(stdout: Path) -> bool:
     return excerpt(stdout, 512).lstrip("\ufeff \t\r\n").startswith(("<?xml", "<rdf:RDF"))
 
 
-def delivered(outcome: Outcome, path: Path | None, lack: str) -> Outcome:
+def delivered(outcome: RunOutcome, path: Path | None, lack: str) -> RunOutcome:
     """The outcome of a run that ended well, with the file that should hold its alignment."""
     if path and os.path.isfile(path) and excerpt(path, 512).strip():
         return replace(outcome, alignment=Document.at(path))

@@ -8,7 +8,7 @@ from omkg.matchers.command import installed
 from omkg.matchers.process import supervise
 from omkg.matchers.scratch import Scratch, delivered
 from omkg.model.errors import OmkgError
-from omkg.model.tool import Matcher, Outcome
+from omkg.model.tool import Matcher, RunOutcome
 from omkg.model.track import OK
 
 PREFIX = "seals:"
@@ -21,7 +21,7 @@ def check(matcher: Matcher) -> None:
         raise OmkgError(f"the program {_java()} was not found. OMKG_SEALS_JAVA can name a Java 8")
 
 
-def run(matcher: Matcher, scratch: Scratch) -> Outcome:
+def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
     """The client empties SEALS_HOME and must be started in it, so the package lies outside."""
     package = _bundle(scratch.work.rename(scratch.folder / "package"), matcher)
     scratch.work.mkdir()

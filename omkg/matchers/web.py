@@ -14,7 +14,7 @@ from urllib.parse import SplitResult, urlsplit
 from omkg.matchers.scratch import Scratch, delivered, excerpt
 from omkg.model.errors import OmkgError
 from omkg.model.limits import FILE_BYTES
-from omkg.model.tool import Matcher, Outcome
+from omkg.model.tool import Matcher, RunOutcome
 from omkg.model.track import OK
 
 CHUNK = 2**20
@@ -46,17 +46,17 @@ def connection_to(address: SplitResult, timeout: float) -> HTTPConnection:
     return kind(address.netloc, timeout=timeout)
 
 
-def run(matcher: Matcher, scratch: Scratch) -> Outcome:
+def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
     return post(address_of(matcher.spec), scratch)
 
 
-def post(address: SplitResult, scratch: Scratch) -> Outcome:
+def post(address: SplitResult, scratch: Scratch) -> RunOutcome:
     began = time.perf_counter()
     try:
         code, cause = _exchange(address, scratch), ""
     except (OSError, HTTPException) as error:
         code, cause = 0, f"the request failed: {error}"
-    outcome = Outcome(OK, time.perf_counter() - began, command=f"POST {address.geturl()}")
+    outcome = RunOutcome(OK, time.perf_counter() - began, command=f"POST {address.geturl()}")
     if outcome.runtime >= scratch.timeout:
         return replace(outcome, status="timeout", cause=scratch.lateness)
     if 200 <= code < 300:

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable
 
-from omkg.measures.assistance import GAIN, WITH_INPUT
-from omkg.measures.coherence import LOGICAL
-from omkg.measures.compliance import COMPLIANCE, f_family
-from omkg.measures.consensus import PEERS
-from omkg.measures.curves import BEST_THRESHOLD, CURVE
-from omkg.measures.efficiency import EFFICIENCY
+from omkg.measures.families.assistance import GAIN, WITH_INPUT
+from omkg.measures.families.coherence import LOGICAL
+from omkg.measures.families.compliance import COMPLIANCE, f_family
+from omkg.measures.families.consensus import PEERS
+from omkg.measures.families.curves import BEST_THRESHOLD, CURVE
+from omkg.measures.families.efficiency import EFFICIENCY
+from omkg.measures.families.hits import HITS, hits_family
+from omkg.measures.families.interoperability import INTEROPERABILITY
+from omkg.measures.families.multiplicity import MULTIPLICITY
+from omkg.measures.families.relaxed import RELAXED
+from omkg.measures.families.reported import REPORTED
+from omkg.measures.families.residual import RESIDUAL
+from omkg.measures.families.sampling import SAMPLED
+from omkg.measures.families.semantic import SEMANTIC
+from omkg.measures.families.uncertain import UNCERTAIN
+from omkg.measures.families.weighted import WEIGHTED
 from omkg.measures.family import Family
-from omkg.measures.hits import HITS, hits_family
-from omkg.measures.interoperability import INTEROPERABILITY
-from omkg.measures.multiplicity import MULTIPLICITY
-from omkg.measures.relaxed import RELAXED
-from omkg.measures.reported import REPORTED
-from omkg.measures.residual import RESIDUAL
-from omkg.measures.sampling import SAMPLED
-from omkg.measures.semantic import SEMANTIC
-from omkg.measures.uncertain import UNCERTAIN
-from omkg.measures.weighted import WEIGHTED
 from omkg.model.errors import unknown
 from omkg.model.measure import Measure
 

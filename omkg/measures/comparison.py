@@ -6,15 +6,15 @@ from functools import cached_property
 from typing import Any
 
 from omkg.measures.direction import orient
-from omkg.measures.task import Cells, T, Task, is_denial, without_denials
-from omkg.model.alignment import NO_MATCH, Alignment, Cell
+from omkg.measures.task import MatchingTask, T, is_denial, without_denials
+from omkg.model.alignment import NO_MATCH, Alignment, Cell, Cells
 from omkg.model.candidates import Candidates
 from omkg.model.ontology import KINDS
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    task: Task
+    task: MatchingTask
     # Every submitted cell, in the scored direction and above the profile's threshold.
     alignment: Alignment
     # The cells that count: `found` is the right and the wrong ones, `expected` the right and the missed.
@@ -72,7 +72,7 @@ class Comparison:
         return {written[key]: confidence for key, confidence in missed.items()}
 
 
-def compare(alignment: Alignment, task: Task, system: str = "") -> Comparison:
+def judge(alignment: Alignment, task: MatchingTask, system: str = "") -> Comparison:
     if isinstance(alignment, Candidates):
         alignment = alignment.submitted()
     if task.profile.minimum_confidence:
@@ -84,7 +84,7 @@ def compare(alignment: Alignment, task: Task, system: str = "") -> Comparison:
     return Comparison(task, alignment, found, task.expected, system)
 
 
-def _is_judged(cell: Cell, task: Task) -> bool:
+def _is_judged(cell: Cell, task: MatchingTask) -> bool:
     """Whether a partial reference confirms or contradicts the cell."""
     source, target, relation = cell
     sources, targets = task.shared(_covered)
@@ -97,7 +97,7 @@ def _is_judged(cell: Cell, task: Task) -> bool:
     )
 
 
-def _covered(task: Task) -> tuple[set[tuple[str, str]], ...]:
+def _covered(task: MatchingTask) -> tuple[set[tuple[str, str]], ...]:
     """The entities, on each side declared complete, whose partners are all listed."""
     return tuple(
         {(cell[index], cell[2]) for cell in task.expected} if side in task.profile.completeness else set()
@@ -105,7 +105,7 @@ def _covered(task: Task) -> tuple[set[tuple[str, str]], ...]:
     )
 
 
-def _split(task: Task, cells: Cells) -> dict[str, dict[Cell, float]]:
+def _split(task: MatchingTask, cells: Cells) -> dict[str, dict[Cell, float]]:
     parts: dict[str, dict[Cell, float]] = {kind: {} for kind in KINDS}
     for cell, confidence in cells.items():
         if kind := task.kind(cell):
@@ -113,5 +113,5 @@ def _split(task: Task, cells: Cells) -> dict[str, dict[Cell, float]]:
     return parts
 
 
-def _expected_by_kind(task: Task) -> dict[str, dict[Cell, float]]:
+def _expected_by_kind(task: MatchingTask) -> dict[str, dict[Cell, float]]:
     return _split(task, task.expected)

@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable
 from dataclasses import replace
 from itertools import islice
 
-from omkg.measures.task import Cells, Task
-from omkg.model.alignment import Alignment, Cell, turn
+from omkg.measures.task import MatchingTask
+from omkg.model.alignment import Alignment, Cell, Cells, turn
 
 _SAMPLE = 5000
 
@@ -15,7 +15,7 @@ def sample(cells: Cells) -> list[Cell]:
     return list(islice(cells, 0, None, len(cells) // _SAMPLE + 1))
 
 
-def orient(alignment: Alignment, task: Task) -> Alignment:
+def orient(alignment: Alignment, task: MatchingTask) -> Alignment:
     """The alignment in the direction that the profile scores it."""
     rule = task.profile.direction_rule
     if is_backwards(alignment, task):
@@ -34,7 +34,7 @@ def orient(alignment: Alignment, task: Task) -> Alignment:
     return replace(alignment, cells=Alignment.of(oriented).cells)
 
 
-def is_backwards(alignment: Alignment, task: Task) -> bool:
+def is_backwards(alignment: Alignment, task: MatchingTask) -> bool:
     """Whether most entities stand on the wrong side, by the reference or, if it is silent, the ontologies."""
     cells = sample(alignment.cells)
     reference = task.reference.cells if task.reference else {}
@@ -56,14 +56,14 @@ def _sides(cells: Iterable[Cell], sources: Container[str], targets: Container[st
     return forward, backward
 
 
-def reference_entities(task: Task) -> tuple[set[str], set[str]]:
+def reference_entities(task: MatchingTask) -> tuple[set[str], set[str]]:
     cells = task.reference.cells if task.reference else {}
     return {cell[0] for cell in cells}, {cell[1] for cell in cells}
 
 
-def _reference_pairs(task: Task) -> set[tuple[str, ...]]:
+def _reference_pairs(task: MatchingTask) -> set[tuple[str, ...]]:
     return {cell[:2] for cell in task.reference.cells} if task.reference else set()
 
 
 def _noting(alignment: Alignment, oddity: str) -> Alignment:
-    return replace(alignment, oddities=(*alignment.oddities, oddity))
+    return replace(alignment, remarks=(*alignment.remarks, oddity))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from omkg.measures.catalogue import MEASURES
 from omkg.measures.comparison import Comparison
-from omkg.measures.compliance import COMPLIANCE, SIZE_ALONE
+from omkg.measures.families.compliance import COMPLIANCE, SIZE_ALONE
 from omkg.measures.family import Family
 from omkg.model.measure import Scores
 from omkg.model.ontology import ALL

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
-from omkg.model.alignment import DENIED, EQUIVALENT, INCOMPATIBLE, NO_MATCH, UNKNOWN, Alignment, Cell
+from omkg.model.alignment import DENIED, EQUIVALENT, INCOMPATIBLE, NO_MATCH, UNKNOWN, Alignment, Cell, Cells
 from omkg.model.budget import Budget
 from omkg.model.ontology import CLASS, INSTANCE, PROPERTY, Ontology
 from omkg.model.profile import Profile
 from omkg.model.sample import Sample
 
 T = TypeVar("T")
-Cells = Mapping[Cell, float]
 # Reading an ontology costs more than scoring, so it waits until a measure asks for it.
 LazyOntology = Callable[[], Ontology]
 
@@ -20,7 +19,7 @@ _EDOAL_KINDS = {"<edoal:Re": PROPERTY, "<edoal:Pr": PROPERTY, "<edoal:In": INSTA
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class MatchingTask:
     profile: Profile = field(default_factory=Profile)
     reference: Alignment | None = None
     load_source: LazyOntology | None = None
@@ -56,7 +55,7 @@ class Task:
         }
         return present[need]
 
-    def shared(self, build: Callable[["Task"], T]) -> T:
+    def shared(self, build: Callable[["MatchingTask"], T]) -> T:
         """What `build` makes of this task, worked out once for all its alignments."""
         if build not in self._shared:
             self._shared[build] = build(self)

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 # Source, target and relation: what makes two correspondences the same.
 # A plain tuple, because a million of them must be built and compared in a second.
 Cell = tuple[str, str, str]
+# Each cell with its confidence.
+Cells = Mapping[Cell, float]
 
 EQUIVALENT, NARROWER, BROADER, INCOMPATIBLE, UNKNOWN = "=", "<", ">", "%", "?"
 # A relation that SSSOM denies with the modifier `Not` is written with this prefix.
@@ -36,7 +38,7 @@ class Alignment:
     name: str = field(default="alignment", compare=False)
     source_iri: str = field(default="", compare=False)
     target_iri: str = field(default="", compare=False)
-    oddities: tuple[str, ...] = field(default=(), compare=False)
+    remarks: tuple[str, ...] = field(default=(), compare=False)
     # True if a reader saw that every relation is `=`, which spares scoring a pass over the cells.
     only_equivalences: bool = field(default=False, compare=False, repr=False)
 

@@ -9,7 +9,7 @@ from omkg.model.errors import OmkgError
 from omkg.model.generation import Generation
 from omkg.model.limits import PARALLEL_RUNS, RUN_REPEATS
 from omkg.model.profile import Profile
-from omkg.model.tool import Limits, Matcher
+from omkg.model.tool import Matcher, RunLimits
 
 CLASSIFICATIONS = ("run", "evaluation", "campaign")
 
@@ -28,7 +28,7 @@ class Workflow:
 
 
 @dataclass(frozen=True)
-class Plan:
+class CampaignPlan:
     name: str = ""
     tracks: tuple[Path, ...] = ()
     # Tracks to be generated, by name.
@@ -39,7 +39,7 @@ class Plan:
     profile: str | Path | Profile | None = None
     measures: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
-    limits: Limits = field(default_factory=Limits)
+    limits: RunLimits = field(default_factory=RunLimits)
     budget: Budget = field(default_factory=Budget)
     repeat: int = 1
     parallel: int = 1

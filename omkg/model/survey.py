@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from omkg.model import limits
@@ -64,3 +64,14 @@ def check_criteria(criteria: Sequence[str]) -> None:
 def _check_name(what: str, name: str) -> None:
     if not name.strip() or len(name) > 200 or not name.isprintable():
         raise OmkgError(f"a {what}'s name is 1 to 200 printable characters, not {name[:200]!r}")
+
+
+# By criterion: how much more the best matters than it, and how much more it matters than the worst.
+Comparisons = Mapping[str, tuple[int, int]]
+
+
+def single_answer(
+    comparisons: Comparisons, name: str = "you", expert: str = "you", importance: float = 1.0
+) -> Survey:
+    best, worst = (tuple(pair[half] for pair in comparisons.values()) for half in (0, 1))
+    return Survey(name, tuple(comparisons), (Answer(expert, best, worst, importance),))

@@ -40,7 +40,7 @@ class Matcher:
 
 
 @dataclass(frozen=True)
-class Limits:
+class RunLimits:
     """What one run may take. Without a figure for memory, most of the machine's."""
 
     timeout: float = RUN_SECONDS_DEFAULT
@@ -52,8 +52,8 @@ class Limits:
         if self.memory is not None and self.memory < 10**6:
             raise OmkgError(f"a memory limit of {self.memory} bytes is too small. Give a unit, as in 8GB")
 
-    def on(self, machine_memory: int) -> "Limits":
-        return Limits(self.timeout, self.memory or int(machine_memory * RUN_MEMORY_SHARE))
+    def on(self, machine_memory: int) -> "RunLimits":
+        return RunLimits(self.timeout, self.memory or int(machine_memory * RUN_MEMORY_SHARE))
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Machine:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunOutcome:
     """How a run ended. What could not be measured is None."""
 
     status: str
@@ -89,8 +89,8 @@ class Execution:
     repeat: int
     # A digest of all that the run was given, by which a resumed campaign knows it.
     fingerprint: str
-    outcome: Outcome
-    limits: Limits
+    outcome: RunOutcome
+    limits: RunLimits
     machine: Machine
     started: str
     parameters: str = ""

@@ -16,7 +16,7 @@ _ABYSS = 1e9
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class EcpSummary:
     """Each array has a row per system, in the order of the scores."""
 
     ecp: Array
@@ -67,14 +67,14 @@ def outcome(
     aggregation: str = "mean",
     counts: Array | None = None,
     seed: int = 0,
-) -> Outcome:
+) -> EcpSummary:
     """Rank systems (rows of `scores`). Given their tp, fp and fn, the scores are uncertain too."""
     if counts is None:
         draws = aggregate(scale(scores, measures, aggregation), weights.draws, aggregation)
     else:
         draws = np.vstack(list(_uncertain(scores, measures, weights, aggregation, counts, seed)))
     low, high = np.quantile(draws, INTERVAL, axis=0)
-    return Outcome(draws.mean(axis=0).round(12), low, high, *_compare(np.ascontiguousarray(draws.T)))
+    return EcpSummary(draws.mean(axis=0).round(12), low, high, *_compare(np.ascontiguousarray(draws.T)))
 
 
 def is_sampled(measure: Measure) -> bool:

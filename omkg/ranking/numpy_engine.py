@@ -10,7 +10,7 @@ from itertools import count, islice
 import numpy as np
 
 from omkg.ranking.likelihood import Array, log_likelihoods
-from omkg.ranking.panel import Panel, Sample, kish, normalised, resample
+from omkg.ranking.panel import Panel, Posterior, kish, normalised, resample
 
 Density = Callable[[Array], Array]
 
@@ -23,7 +23,7 @@ DEGREES = 10
 EDGE = 20.0
 
 
-def sample(panel: Panel, prior: tuple[float, float], seed: int) -> Sample:
+def sample(panel: Panel, prior: tuple[float, float], seed: int) -> Posterior:
     random = np.random.default_rng(seed)
     density = partial(_log_posterior, panel.distinct(), prior)
     typical = (panel.importance @ np.log(panel.worst / panel.best)) / panel.importance.sum() / 2
@@ -42,7 +42,7 @@ def sample(panel: Panel, prior: tuple[float, float], seed: int) -> Sample:
 
     repeats = resample(normalised(log_weights), DRAWS)
     kept = np.repeat(points, repeats.astype(int), axis=1)
-    return Sample(_simplex(kept).T, np.exp(kept[0]), kish(repeats))
+    return Posterior(_simplex(kept).T, np.exp(kept[0]), kish(repeats))
 
 
 def _simplex(points: Array) -> Array:

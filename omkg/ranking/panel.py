@@ -35,7 +35,7 @@ class Panel:
         return Panel(best, worst, np.bincount(which.ravel(), self.importance).astype(float))
 
 
-class Sample(NamedTuple):
+class Posterior(NamedTuple):
     """Equally likely posterior draws."""
 
     # The group's weights, a draw per row, and the concentration γ of each.

@@ -11,7 +11,7 @@ import numpy as np
 from omkg.model.errors import OmkgError
 from omkg.ranking import chains
 from omkg.ranking.likelihood import log_likelihoods
-from omkg.ranking.panel import Panel, Sample, kish, normalised, resample
+from omkg.ranking.panel import Panel, Posterior, kish, normalised, resample
 
 CHAINS, WARM_UP = 2, 1_000
 # Draws per chain. The second length is tried when the first mixes too slowly.
@@ -26,7 +26,7 @@ class _Mute(io.StringIO):
         return 2
 
 
-def sample(panel: Panel, prior: tuple[float, float], seed: int) -> Sample:
+def sample(panel: Panel, prior: tuple[float, float], seed: int) -> Posterior:
     for length in LENGTHS:
         found = _sample(panel, prior, seed, length)
         if found.effective_draws >= ENOUGH:
@@ -34,7 +34,7 @@ def sample(panel: Panel, prior: tuple[float, float], seed: int) -> Sample:
     return found
 
 
-def _sample(panel: Panel, prior: tuple[float, float], seed: int, length: int) -> Sample:
+def _sample(panel: Panel, prior: tuple[float, float], seed: int, length: int) -> Posterior:
     # Equation 10 knows no importance. An expert is repeated for its whole part,
     # and the draws are weighted for the rest.
     copies = np.maximum(np.rint(panel.importance), 1).astype(int)
@@ -58,7 +58,7 @@ def _sample(panel: Panel, prior: tuple[float, float], seed: int, length: int) ->
     repeats = resample(weights, len(gamma))
     # pystan interleaves the chains.
     by_chain = [draws.reshape(length, CHAINS).T for draws in group]
-    return Sample(
+    return Posterior(
         np.repeat(group.T, repeats.astype(int), axis=0),
         np.repeat(gamma, repeats.astype(int)),
         min(map(chains.effective_draws, by_chain)) * kish(repeats) / len(gamma),

@@ -12,7 +12,7 @@ from omkg.model.survey import Survey
 from omkg.model.weights import Diagnostics, Method
 from omkg.ranking import numpy_engine, stan_engine
 from omkg.ranking.likelihood import Array, own_weights
-from omkg.ranking.panel import Panel, Sample
+from omkg.ranking.panel import Panel, Posterior
 
 # The ends of the 95% credible interval.
 INTERVAL = (0.025, 0.975)
@@ -72,7 +72,7 @@ class Fit:
 
     survey: Survey
     method: Method
-    sample: Sample = field(repr=False)
+    sample: Posterior = field(repr=False)
 
     @cached_property
     def weights(self) -> Weights:

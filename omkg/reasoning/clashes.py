@@ -5,11 +5,11 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 
 from omkg.reasoning.hierarchy import Hierarchy
-from omkg.reasoning.nodes import NOTHING, THING, Edge, inclusion
+from omkg.reasoning.nodes import NOTHING, THING, Subsumption, inclusion
 from omkg.reasoning.theory import Theory
 
 # Cells are known by number here. Each stands for one or two inclusions.
-Axioms = Mapping[int, Sequence[Edge]]
+Axioms = Mapping[int, Sequence[Subsumption]]
 # Sets of cells, each with a node that they make empty.
 Conflicts = dict[frozenset[int], str]
 Group = tuple[str, ...]
@@ -21,7 +21,7 @@ _Way = tuple[int, tuple[int, ...]]
 class Graph:
     """The theories of a test case, with any further edges that are known to follow from them."""
 
-    def __init__(self, theories: Sequence[Theory], known: Iterable[Edge] = ()) -> None:
+    def __init__(self, theories: Sequence[Theory], known: Iterable[Subsumption] = ()) -> None:
         edges = dict.fromkeys([*(edge for theory in theories for edge in theory.edges), *known])
         needs = [edge for theory in theories for edge in theory.needs]
         self.up, self.down = _adjacent(edges), _adjacent((sup, sub) for sub, sup in edges)
@@ -128,7 +128,7 @@ class Graph:
         return conflicts
 
 
-def _adjacent(edges: Iterable[Edge]) -> dict[str, list[str]]:
+def _adjacent(edges: Iterable[Subsumption]) -> dict[str, list[str]]:
     lists: dict[str, list[str]] = defaultdict(list)
     for start, end in edges:
         lists[start].append(end)

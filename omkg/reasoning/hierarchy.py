@@ -8,7 +8,7 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from omkg.model.namespaces import OWL
-from omkg.reasoning.nodes import BACK, DATA, FORTH, NOTHING, THING, Edge
+from omkg.reasoning.nodes import BACK, DATA, FORTH, NOTHING, THING, Subsumption
 
 # Superclasses are counted this many at a time, so memory grows with the classes and not their square.
 BLOCK = 8192
@@ -79,7 +79,7 @@ class Hierarchy:
             counts = [count + mask.bit_count() for count, mask in zip(counts, masks, strict=True)]
         return counts
 
-    def entailed(self, questions: Iterable[Edge]) -> set[Edge]:
+    def entailed(self, questions: Iterable[Subsumption]) -> set[Subsumption]:
         edges = list(questions)
         places = {node: place for place, node in enumerate(dict.fromkeys(sup for _, sup in edges))}
         return {

@@ -6,10 +6,10 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-Conflict = frozenset[int]
+CellSet = frozenset[int]
 
 
-def greedy(conflicts: Iterable[Conflict], confidences: Sequence[float]) -> set[int]:
+def greedy(conflicts: Iterable[CellSet], confidences: Sequence[float]) -> set[int]:
     """Again and again the cell in most conflicts, the least confident first."""
     open_in = _by_cell(conflicts)
     queue = [(-len(its), confidences[cell], cell) for cell, its in open_in.items()]
@@ -32,9 +32,9 @@ class Hitter:
 
     def __init__(self, confidences: Sequence[float]) -> None:
         self.confidences = confidences
-        self.solved: dict[frozenset[Conflict], set[int]] = {}
+        self.solved: dict[frozenset[CellSet], set[int]] = {}
 
-    def minimum(self, conflicts: Collection[Conflict], deadline: float) -> tuple[set[int], int]:
+    def minimum(self, conflicts: Collection[CellSet], deadline: float) -> tuple[set[int], int]:
         """A hitting set, and a size that none is below. They agree unless the deadline came first."""
         chosen: set[int] = set()
         least = 0
@@ -48,7 +48,7 @@ class Hitter:
             least += bound
         return chosen, least
 
-    def _solve(self, conflicts: list[Conflict], deadline: float) -> tuple[set[int], int]:
+    def _solve(self, conflicts: list[CellSet], deadline: float) -> tuple[set[int], int]:
         quick, least = greedy(conflicts, self.confidences), _count_separate(conflicts)
         seconds = deadline - time.monotonic()
         if len(quick) == least or seconds <= 0:
@@ -74,15 +74,15 @@ class Hitter:
         return min(found, quick, key=len), max(least, math.ceil(result.mip_dual_bound - 0.401))
 
 
-def _by_cell(conflicts: Iterable[Conflict]) -> dict[int, dict[Conflict, None]]:
-    index: dict[int, dict[Conflict, None]] = defaultdict(dict)
+def _by_cell(conflicts: Iterable[CellSet]) -> dict[int, dict[CellSet, None]]:
+    index: dict[int, dict[CellSet, None]] = defaultdict(dict)
     for conflict in conflicts:
         for cell in conflict:
             index[cell][conflict] = None
     return index
 
 
-def _parts(conflicts: Collection[Conflict]) -> Iterator[list[Conflict]]:
+def _parts(conflicts: Collection[CellSet]) -> Iterator[list[CellSet]]:
     """Families that share no cell."""
     index = _by_cell(conflicts)
     while index:
@@ -96,7 +96,7 @@ def _parts(conflicts: Collection[Conflict]) -> Iterator[list[Conflict]]:
         yield list(part)
 
 
-def _count_separate(conflicts: Iterable[Conflict]) -> int:
+def _count_separate(conflicts: Iterable[CellSet]) -> int:
     """Conflicts that share no cell each cost one."""
     used: set[int] = set()
     count = 0
@@ -107,8 +107,8 @@ def _count_separate(conflicts: Iterable[Conflict]) -> int:
     return count
 
 
-def without_supersets(conflicts: Iterable[Conflict]) -> list[Conflict]:
-    kept: dict[int, list[Conflict]] = defaultdict(list)
+def without_supersets(conflicts: Iterable[CellSet]) -> list[CellSet]:
+    kept: dict[int, list[CellSet]] = defaultdict(list)
     for conflict in sorted(set(conflicts), key=len):
         if not any(other <= conflict for cell in conflict for other in kept.get(cell, ())):
             kept[max(conflict)].append(conflict)

@@ -10,7 +10,7 @@ from omkg.model.budget import Budget
 from omkg.model.ontology import Ontology
 from omkg.reasoning.clashes import Graph
 from omkg.reasoning.hierarchy import Hierarchy
-from omkg.reasoning.nodes import DATA, FORTH, NOTHING, THING, Edge
+from omkg.reasoning.nodes import DATA, FORTH, NOTHING, THING, Subsumption
 from omkg.reasoning.theory import Theory
 from omkg.reasoning.worker import WORKER, UndecidedError
 
@@ -36,12 +36,12 @@ class Merger:
         self.classes = tuple(dict.fromkeys(name for theory in self.theories for name in theory.classes))
         roles = (role for theory in self.theories for role in theory.roles)
         self._nodes = {node: node for node in (THING, NOTHING, *self.classes, *roles)}
-        self._merges: dict[tuple[frozenset[Edge], bool], Merge] = {}
-        self._answers: dict[str, list[tuple[frozenset[Edge], bool]]] = {}
+        self._merges: dict[tuple[frozenset[Subsumption], bool], Merge] = {}
+        self._answers: dict[str, list[tuple[frozenset[Subsumption], bool]]] = {}
         # The worker remembers whose ontologies it holds without keeping them alive here.
         self._token = object()
 
-    def inclusions(self, cell: Cell) -> tuple[Edge, ...]:
+    def inclusions(self, cell: Cell) -> tuple[Subsumption, ...]:
         """What a cell says. Only =, < and > between two known entities of one kind say anything."""
         source, target, relation = cell
         for sign in ("", FORTH, DATA):
@@ -51,7 +51,7 @@ class Merger:
                 return {EQUIVALENT: (forth, back), NARROWER: (forth,), BROADER: (back,)}.get(relation, ())
         return ()
 
-    def translate(self, cells: Iterable[Cell]) -> dict[Cell, tuple[Edge, ...]]:
+    def translate(self, cells: Iterable[Cell]) -> dict[Cell, tuple[Subsumption, ...]]:
         """The cells that give axioms."""
         return {cell: axioms for cell in cells if cell[0] != cell[1] and (axioms := self.inclusions(cell))}
 
@@ -68,7 +68,7 @@ class Merger:
             del self._merges[next(iter(self._merges))]
         return merge
 
-    def _classify(self, axioms: list[Edge], properties: bool, by_graph: bool) -> Merge:
+    def _classify(self, axioms: list[Subsumption], properties: bool, by_graph: bool) -> Merge:
         limit = "" if by_graph else self.baseline.limit
         if not by_graph and not limit:
             try:
@@ -109,11 +109,13 @@ class Merger:
         theory = self.theories[side]
         return Graph([theory]).hierarchy({}) if theory.complete else self._by_hermit((side,), [], False)
 
-    def first_empty(self, axioms: Sequence[Edge], classes: Sequence[str], seconds: float) -> str | None:
+    def first_empty(
+        self, axioms: Sequence[Subsumption], classes: Sequence[str], seconds: float
+    ) -> str | None:
         """By HermiT: owl:Thing if the merge is inconsistent, else the first unsatisfiable class, if any."""
         return self._ask(("first_empty", BOTH, axioms, classes), seconds)
 
-    def empties(self, axioms: Sequence[Edge], name: str, seconds: float) -> bool:
+    def empties(self, axioms: Sequence[Subsumption], name: str, seconds: float) -> bool:
         """Systems make the same mistakes, and an answer settles every larger or every smaller set."""
         asked, answers = frozenset(axioms), self._answers.setdefault(name, [])
         for known, empty in answers:
@@ -122,7 +124,9 @@ class Merger:
         answers.append((asked, self.first_empty(axioms, [name], seconds) is not None))
         return answers[-1][1]
 
-    def _by_hermit(self, sides: tuple[int, ...], axioms: Sequence[Edge], properties: bool) -> Hierarchy:
+    def _by_hermit(
+        self, sides: tuple[int, ...], axioms: Sequence[Subsumption], properties: bool
+    ) -> Hierarchy:
         return Hierarchy.parse(self._ask(("classify", sides, axioms, properties), self.budget.seconds))
 
     def _ask(self, request: tuple[Any, ...], seconds: float) -> Any:

@@ -14,7 +14,7 @@ FORTH, BACK, DATA = "→", "←", "⇒"
 SOME, ONE = "∃", "{"
 
 # The first node is below the second.
-Edge = tuple[str, str]
+Subsumption = tuple[str, str]
 
 
 def inverse(role: str) -> str:
@@ -25,7 +25,7 @@ def is_role(node: str) -> bool:
     return node[0] in (FORTH, BACK, DATA)
 
 
-def inclusion(sub: str, sup: str) -> list[Edge]:
+def inclusion(sub: str, sup: str) -> list[Subsumption]:
     """The edges that say that one class or property is below another."""
     if not is_role(sub):
         return [(sub, sup)]

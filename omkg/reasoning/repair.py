@@ -12,7 +12,7 @@ from omkg.model.repair import Conflict, Repair
 from omkg.reasoning.clashes import Axioms, Conflicts, Graph
 from omkg.reasoning.hitting import Hitter, greedy, without_supersets
 from omkg.reasoning.merger import Merger
-from omkg.reasoning.nodes import ONE, THING, Edge
+from omkg.reasoning.nodes import ONE, THING, Subsumption
 from omkg.reasoning.worker import UndecidedError, out_of_time
 
 
@@ -82,7 +82,7 @@ class _Search:
                 graph, kept = graph.around(sorted(empty & self.counted), kept)
 
     def _hermit_accepts(self, removed: set[int]) -> bool:
-        def axioms(cells: Sequence[int]) -> list[Edge]:
+        def axioms(cells: Sequence[int]) -> list[Subsumption]:
             return [axiom for cell in cells for axiom in self.axioms[cell]]
 
         def left() -> float:

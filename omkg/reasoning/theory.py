@@ -14,7 +14,7 @@ from omkg.model import limits
 from omkg.model.errors import FormatError
 from omkg.model.namespaces import OWL, RDF, RDFS
 from omkg.model.ontology import Ontology
-from omkg.reasoning.nodes import DATA, NOTHING, ONE, SOME, THING, Edge, inclusion, inverse
+from omkg.reasoning.nodes import DATA, NOTHING, ONE, SOME, THING, Subsumption, inclusion, inverse
 from omkg.reasoning.triples import FIRST, REST, TYPE, Triples, is_blank, is_built_in, is_named, owl
 
 _CONSTRUCTORS = owl("intersectionOf unionOf complementOf oneOf")
@@ -38,9 +38,9 @@ class Theory:
     classes: tuple[str, ...]
     roles: tuple[str, ...]
     individuals: tuple[str, ...]
-    edges: tuple[Edge, ...]
+    edges: tuple[Subsumption, ...]
     # The first node is empty if the second is.
-    needs: tuple[Edge, ...]
+    needs: tuple[Subsumption, ...]
     # Each group is pairwise disjoint.
     disjoint: tuple[tuple[str, ...], ...]
     complete: bool
@@ -49,21 +49,21 @@ class Theory:
 
     @classmethod
     def of(cls, ontology: Ontology) -> "Theory":
-        return _Reader(ontology).theory()
+        return _AxiomReader(ontology).theory()
 
     @cached_property
     def text(self) -> str:
         return self.triples.text(self.classes)
 
 
-class _Reader:
+class _AxiomReader:
     def __init__(self, ontology: Ontology) -> None:
         self.name = ontology.name
         self.triples = Triples(ontology)
         self.classes: dict[str, None] = {}
         self.individuals: dict[str, None] = {}
-        self.edges: list[Edge] = []
-        self.needs: list[Edge] = []
+        self.edges: list[Subsumption] = []
+        self.needs: list[Subsumption] = []
         self.disjoint: dict[tuple[str, ...], None] = {}
         self.data_ranges: set[str] = set()
         self.complete = True

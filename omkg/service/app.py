@@ -8,18 +8,23 @@ from pathlib import Path
 from typing import Any
 
 import flask
-from flask import Flask, Response, request
+from flask import Flask, Response
 from werkzeug.exceptions import HTTPException, NotFound
 
 from omkg.formats.files import built_in
-from omkg.graph.store import Store, Where
 from omkg.model import errors
 from omkg.model.version import VERSION
-from omkg.service import choosing, dump, exploring, home, linked, protocol, rivalry, survey
 from omkg.service.backend import Backend, Handler
-from omkg.service.exchange import NotAcceptableError, Reply, Visit
+from omkg.service.messages import HttpReply, HttpRequest, NotAcceptableError
+from omkg.service.pages import chooser as choosing
+from omkg.service.pages import comparison as rivalry
+from omkg.service.pages import explorer as exploring
+from omkg.service.pages import home, survey
+from omkg.service.protocol import dump, linked
+from omkg.service.protocol import sparql as protocol
 from omkg.service.rendering import error_reply
 from omkg.service.settings import Settings
+from omkg.store.store import Store, StoreLike
 
 ROUTES: dict[str, Handler] = {
     "/": home.home,
@@ -50,7 +55,7 @@ _POLICY = (
 _log = logging.getLogger("omkg.access")
 
 
-def create_app(store: Where = None, **settings: Any) -> Flask:
+def create_app(store: StoreLike = None, **settings: Any) -> Flask:
     """The service for a store, for any WSGI host and under any path prefix. Keywords are `Settings`."""
     backend = Backend(Store.at(store), Settings(**settings))
     app = Flask("omkg", static_folder=built_in("web") / "static", static_url_path="/static")
@@ -61,13 +66,13 @@ def create_app(store: Where = None, **settings: Any) -> Flask:
         app.add_url_rule(rule, rule, _view(handler))
     app.add_url_rule("/sparql", view_func=_sparql, methods=["GET", "POST"])
     app.add_url_rule("/health", view_func=_health)
-    app.add_url_rule("/dump", "dump", lambda: dump.dump(backend, _visit()))
+    app.add_url_rule("/dump", "dump", lambda: dump.dump(backend, _request()))
     app.add_url_rule("/editor/<any('yasgui.min.js', 'yasgui.min.css'):name>", view_func=_editor_file)
     answering = survey.Answering(backend.store)
     app.add_url_rule(
         "/answer/<token>",
         "answer",
-        lambda token: _respond(answering.reply(_visit(), token)),
+        lambda token: _respond(answering.reply(_request(), token)),
         methods=["GET", "POST"],
     )
     app.register_error_handler(Exception, _failed)
@@ -80,23 +85,28 @@ def _backend() -> Backend:
     return flask.current_app.extensions["omkg"]
 
 
-def _visit(arguments: dict[str, list[str]] | None = None) -> Visit:
-    stated = request.args.to_dict(flat=False) if arguments is None else arguments
-    accept = request.headers.get("Accept", "")
-    return Visit(
-        _backend().settings, request.url_root.rstrip("/"), request.script_root, request.path, stated, accept
+def _request(arguments: dict[str, list[str]] | None = None) -> HttpRequest:
+    stated = flask.request.args.to_dict(flat=False) if arguments is None else arguments
+    accept = flask.request.headers.get("Accept", "")
+    return HttpRequest(
+        _backend().settings,
+        flask.request.url_root.rstrip("/"),
+        flask.request.script_root,
+        flask.request.path,
+        stated,
+        accept,
     )
 
 
 def _view(handler: Handler) -> Callable[..., Response]:
     def view(**_: str) -> Response:
         # A reply depends on nothing but these, so its tag is known before any work is done.
-        visit = _visit()
-        tag = hashlib.sha256(f"{VERSION} {_backend().commit()} {visit}".encode(errors="replace")).hexdigest()[
-            :32
-        ]
-        fresh = request.if_none_match.contains_weak(tag)
-        response = Response(status=304) if fresh else _respond(_backend().answer(handler, visit, tag))
+        request = _request()
+        tag = hashlib.sha256(
+            f"{VERSION} {_backend().commit()} {request}".encode(errors="replace")
+        ).hexdigest()[:32]
+        fresh = flask.request.if_none_match.contains_weak(tag)
+        response = Response(status=304) if fresh else _respond(_backend().answer(handler, request, tag))
         if response.status_code < 400:
             response.set_etag(tag, weak=True)
             response.cache_control.no_cache = True
@@ -107,7 +117,7 @@ def _view(handler: Handler) -> Callable[..., Response]:
 
 def _sparql() -> Response:
     _backend().commit()
-    return _respond(_backend().answer(protocol.answer, _visit(protocol.arguments(request))))
+    return _respond(_backend().answer(protocol.answer, _request(protocol.arguments(flask.request))))
 
 
 def _health() -> Response:
@@ -121,7 +131,7 @@ def _editor_file(name: str) -> Response:
     return flask.send_from_directory(Path(editor).absolute() / "build", name)
 
 
-def _respond(reply: Reply) -> Response:
+def _respond(reply: HttpReply) -> Response:
     response = Response(reply.body, reply.status, mimetype=reply.media_type)
     if reply.filename:
         response.headers.set("Content-Disposition", "attachment", filename=reply.filename)
@@ -136,9 +146,9 @@ def _failed(error: Exception) -> Response:
         status, message = _STATUSES.get(type(error), 400), str(error)
     else:
         # These may quote local paths, so only the log has them.
-        _log.error("%s failed", request.endpoint, exc_info=error)
+        _log.error("%s failed", flask.request.endpoint, exc_info=error)
         status, message = _STATUSES.get(type(error), 500), "The service could not answer; its log says why."
-    response = _respond(error_reply(_visit(), status, message))
+    response = _respond(error_reply(_request(), status, message))
     response.headers.update({name: value for name, value in headers.items() if name != "Content-Type"})
     if status == 503:
         response.headers["Retry-After"] = "2"
@@ -150,9 +160,9 @@ def _start() -> None:
 
 
 def _finish(response: Response) -> Response:
-    private = request.path.startswith("/answer")
+    private = flask.request.path.startswith("/answer")
     # YASGUI and matplotlib's SVG style their elements inline. Neither page may run inline scripts.
-    styled = request.path == "/sparql" or response.mimetype == "image/svg+xml"
+    styled = flask.request.path == "/sparql" or response.mimetype == "image/svg+xml"
     response.headers["Content-Security-Policy"] = _POLICY.format(" 'unsafe-inline'" if styled else "")
     response.headers.update(
         {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer", "Vary": "Accept"}
@@ -165,7 +175,14 @@ def _finish(response: Response) -> Response:
         response.headers["Access-Control-Allow-Methods"] = "GET, HEAD, POST"
         response.headers["Access-Control-Expose-Headers"] = "ETag, Retry-After"
     # An invitation's link is a secret, so it stays out of the log.
-    path = "/answer/…" if private else ascii(request.full_path.rstrip("?")[:300])[1:-1]
+    path = "/answer/…" if private else ascii(flask.request.full_path.rstrip("?")[:300])[1:-1]
     elapsed = 1000 * (time.perf_counter() - flask.g.get("started", time.perf_counter()))
-    _log.info("%s %s %s %d %.0f ms", request.remote_addr, request.method, path, response.status_code, elapsed)
+    _log.info(
+        "%s %s %s %d %.0f ms",
+        flask.request.remote_addr,
+        flask.request.method,
+        path,
+        response.status_code,
+        elapsed,
+    )
     return response

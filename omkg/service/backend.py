@@ -7,19 +7,19 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
-from omkg.graph.public import is_current, public_side, read_public, refresh
-from omkg.graph.reader import Reader
-from omkg.graph.store import Store
-from omkg.graph.workers import Limits, Workers
+from omkg.graph.database.public import is_current, public_side, read_public, refresh
+from omkg.graph.database.workers import WorkerLimits, Workers
+from omkg.graph.sparql.reader import Reader
 from omkg.model.errors import OmkgError, StoreError
-from omkg.service.exchange import Reply, Visit
+from omkg.service.messages import HttpReply, HttpRequest
 from omkg.service.settings import Settings
+from omkg.store.store import Store
 
-Handler = Callable[[Reader, Visit], Reply]
+Handler = Callable[[Reader, HttpRequest], HttpReply]
 
 _CACHE_ENTRIES = 200
 _CACHED_BYTES = 2**20
-_HEAVY_MODULES = ("omkg.service.app", "omkg.workflows.contests", "omkg.views.canvas", "scipy.stats")
+_HEAVY_MODULES = ("omkg.service.app", "omkg.views.ranking.systems", "omkg.views.plots.canvas", "scipy.stats")
 
 
 class Backend:
@@ -27,9 +27,9 @@ class Backend:
         read_public(store.generations)
         self.store, self.settings = Store(store.folder.absolute()), settings
         self.public = public_side(self.store.generations)
-        limits = Limits(settings.query_timeout, settings.worker_memory)
+        limits = WorkerLimits(settings.query_timeout, settings.worker_memory)
         self._workers = Workers(settings.workers, limits, settings.patience)
-        self._cache: OrderedDict[str, Reply] = OrderedDict()
+        self._cache: OrderedDict[str, HttpReply] = OrderedDict()
         self._cache_lock, self._catching_up = threading.Lock(), threading.Lock()
 
     def commit(self) -> str:
@@ -55,13 +55,13 @@ class Backend:
         if self._catching_up.acquire(blocking=False):
             threading.Thread(target=work, daemon=True).start()
 
-    def answer(self, handler: Handler, visit: Visit, key: str | None = None) -> Reply:
+    def answer(self, handler: Handler, request: HttpRequest, key: str | None = None) -> HttpReply:
         """Workers are given the public side's folder, and no other. A reply with a key is remembered."""
         with self._cache_lock:
             if key and key in self._cache:
                 self._cache.move_to_end(key)
                 return self._cache[key]
-        reply = self._workers.call(self.public.folder, handler, visit)
+        reply = self._workers.call(self.public.folder, handler, request)
         if key and len(reply.body) <= _CACHED_BYTES:
             with self._cache_lock:
                 self._cache[key] = reply

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from omkg.graph.terms import Iri
 from omkg.model.measure import Measure
 from omkg.model.table import Row, Table
-from omkg.service.exchange import Visit
-from omkg.views.display import numeric_columns, shown_columns, shown_rows
+from omkg.service.messages import HttpRequest
+from omkg.views.tables.display import numeric_columns, shown_columns, shown_rows
 
 # Gives the IRI that a row's value in one column stands for.
 Links = Mapping[str, Callable[[Row], str | None]]
@@ -43,7 +43,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Grid:
+class PageTable:
     headings: list[Heading]
     rows: list[list[Box]]
     query: str
@@ -52,7 +52,7 @@ class Grid:
         return any(mark in box.marks for row in self.rows for box in row)
 
 
-def grid(table: Table, links: Links | None = None, sortable: Visit | None = None) -> Grid:
+def grid(table: Table, links: Links | None = None, sortable: HttpRequest | None = None) -> PageTable:
     names, numeric = shown_columns(table), numeric_columns(table)
     minor = _COUNTS if "f1" in names else ()
     rows = []
@@ -70,21 +70,21 @@ def grid(table: Table, links: Links | None = None, sortable: Visit | None = None
             iri = links[name](row) if links and name in links else value if isinstance(value, Iri) else None
             boxes.append(Box(cell.text, iri, " ".join(mark for mark, applies in marks.items() if applies)))
         rows.append(boxes)
-    return Grid(
+    return PageTable(
         [_heading(table, name, name in numeric, name in minor, sortable) for name in names], rows, table.query
     )
 
 
-def _heading(table: Table, name: str, numeric: bool, minor: bool, visit: Visit | None) -> Heading:
+def _heading(table: Table, name: str, numeric: bool, minor: bool, request: HttpRequest | None) -> Heading:
     measure = table.measures.get(name)
     text, marks = _title(name, measure), " ".join(["number"] * numeric + ["minor"] * minor)
     meaning = f"{measure.label}: {measure.definition}" if measure and measure.definition else ""
-    if visit is None:
+    if request is None:
         return Heading(text, marks, meaning)
-    order = visit.one("order")
+    order = request.one("order")
     state = {name: "ascending", f"-{name}": "descending"}.get(order)
     descend = state == "ascending" if state else numeric and not (measure and measure.direction == "cost")
-    return Heading(text, marks, meaning, visit.again(order=f"-{name}" if descend else name), state)
+    return Heading(text, marks, meaning, request.again(order=f"-{name}" if descend else name), state)
 
 
 def _title(name: str, measure: Measure | None) -> str:

@@ -10,18 +10,18 @@ import jinja2
 from pyoxigraph import RdfFormat, Triple, parse, serialize
 
 from omkg.formats.files import built_in
-from omkg.graph.queries import LimitedBuffer
-from omkg.graph.reader import Reader
 from omkg.graph.repository import read_repository
+from omkg.graph.sparql.queries import LimitedBuffer
+from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, slug
 from omkg.model.alignment import local_name
 from omkg.model.namespaces import OMKG, PREFIXES, PROLOGUE, compact
 from omkg.model.notices import plural
 from omkg.model.table import Table
 from omkg.model.version import VERSION
-from omkg.service.exchange import HTML, Reply, Visit
-from omkg.views.display import text_of
-from omkg.views.tables import FORMATS, render
+from omkg.service.messages import HTML, HttpReply, HttpRequest
+from omkg.views.tables.display import text_of
+from omkg.views.tables.formats import FORMATS, render
 
 RDF_TYPES = {
     "ttl": "text/turtle",
@@ -47,47 +47,58 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def page(template: str, reader: Reader | None, visit: Visit, *, status: int = 200, **context: Any) -> Reply:
+def page(
+    template: str, reader: Reader | None, request: HttpRequest, *, status: int = 200, **context: Any
+) -> HttpReply:
     repository = reader and read_repository(reader)
-    link = partial(href, visit, reader.base if reader else None)
+    link = partial(href, request, reader.base if reader else None)
     html = (
         _environment()
         .get_template(f"{template}.html")
-        .render(visit=visit, repository=repository, href=link, **context)
+        .render(request=request, repository=repository, href=link, **context)
     )
-    return Reply(html.encode(errors="replace"), status=status)
+    return HttpReply(html.encode(errors="replace"), status=status)
 
 
-def href(visit: Visit, base: str | None, iri: str) -> str | None:
+def href(request: HttpRequest, base: str | None, iri: str) -> str | None:
     """Where a link to an IRI leads. Only web addresses are links, so a `javascript:` one is mere text."""
     if base and iri.startswith(base):
-        return f"{visit.root}/{iri.removeprefix(base).lstrip('/')}"
+        return f"{request.root}/{iri.removeprefix(base).lstrip('/')}"
     if iri.startswith(OMKG.rstrip("#")):
-        return f"{visit.root}/ns#{iri.partition('#')[2]}"
+        return f"{request.root}/ns#{iri.partition('#')[2]}"
     return iri if re.match("https?://", iri) else None
 
 
-def table_reply(table: Table, format_name: str, name: str) -> Reply:
+def table_reply(table: Table, format_name: str, name: str) -> HttpReply:
     key = "html" if format_name == "fragment" else format_name
     saved = None if key in ("json", "table") else slug(name) + FORMATS[key].suffix
-    return Reply(render(table, key), FORMATS[key].media_type, filename=saved)
+    return HttpReply(render(table, key), FORMATS[key].media_type, filename=saved)
 
 
-def triples_reply(triples: Iterable[Triple], format_name: str, visit: Visit) -> Reply:
-    stream = LimitedBuffer(visit.settings.result_size)
+def triples_reply(triples: Iterable[Triple], format_name: str, request: HttpRequest) -> HttpReply:
+    stream = LimitedBuffer(request.settings.result_size)
     serialize(triples, stream, RdfFormat.from_media_type(RDF_TYPES[format_name]), prefixes=PREFIXES)
-    return Reply(stream.getvalue(), RDF_TYPES[format_name])
+    return HttpReply(stream.getvalue(), RDF_TYPES[format_name])
 
 
-def turtle_reply(turtle: str, format_name: str, visit: Visit) -> Reply:
+def turtle_reply(turtle: str, format_name: str, request: HttpRequest) -> HttpReply:
     return triples_reply(
-        (quad.triple for quad in parse(PROLOGUE + turtle, RdfFormat.TURTLE)), format_name, visit
+        (quad.triple for quad in parse(PROLOGUE + turtle, RdfFormat.TURTLE)), format_name, request
     )
 
 
-def error_reply(visit: Visit, status: int, message: str) -> Reply:
-    if visit.prefers(["text/plain", *HTML.values()]) in HTML.values():
+def error_reply(request: HttpRequest, status: int, message: str) -> HttpReply:
+    if request.prefers(["text/plain", *HTML.values()]) in HTML.values():
         return page(
-            "error", None, visit, status=status, code=status, title=HTTPStatus(status).phrase, message=message
+            "error",
+            None,
+            request,
+            status=status,
+            code=status,
+            title=HTTPStatus(status).phrase,
+            message=message,
         )
-    return Reply(f"{message}\n".encode(errors="replace"), "text/plain", status)
+    return HttpReply(f"{message}\n".encode(errors="replace"), "text/plain", status)
+
+
+DUMP_TYPES = {"nq": "application/n-quads", "trig": "application/trig"}

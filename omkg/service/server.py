@@ -7,14 +7,14 @@ from typing import Any
 
 import waitress
 
-from omkg.graph.store import Where
 from omkg.service.app import create_app
+from omkg.store.store import StoreLike
 
 # Many more than there are workers, so that a busy service can still say so at once.
 _THREADS = 48
 
 
-def serve(store: Where, host: str, port: int, started: Callable[[str], None], **settings: Any) -> None:
+def serve(store: StoreLike, host: str, port: int, started: Callable[[str], None], **settings: Any) -> None:
     """Until Ctrl-C or SIGTERM. `started` is given the address, whose port is known only then if 0 was asked for."""
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S")
     logging.getLogger("omkg").setLevel(logging.INFO)

@@ -15,7 +15,7 @@ _DIGITS = 12
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Significance:
     """A two-sided test of a against b."""
 
     # The cells, or the test cases, on which each did better than the other.
@@ -55,7 +55,7 @@ class Ranks:
         return sqrt(systems * (systems + 1) / (12 * self.cases))
 
 
-def mcnemar(a_wins: int, b_wins: int, variant: str = "mid-p") -> Outcome:
+def mcnemar(a_wins: int, b_wins: int, variant: str = "mid-p") -> Significance:
     """From the cells that only one of the two systems decided rightly."""
     fewer, total, gap = min(a_wins, b_wins), a_wins + b_wins, abs(a_wins - b_wins)
     if total == 0:
@@ -65,18 +65,18 @@ def mcnemar(a_wins: int, b_wins: int, variant: str = "mid-p") -> Outcome:
     else:
         as_extreme, more_extreme = (min(1.0, 2 * _at_most(heads, total)) for heads in (fewer, fewer - 1))
         p = as_extreme if variant == "exact" else (as_extreme + more_extreme) / 2
-    return Outcome(a_wins, b_wins, float(p), b_wins - a_wins)
+    return Significance(a_wins, b_wins, float(p), b_wins - a_wins)
 
 
 def _at_most(heads: int, tosses: int) -> float:
     return scipy.special.betainc(tosses - heads, heads + 1, 0.5) if heads >= 0 else 0.0
 
 
-def wilcoxon(a: Sequence[float], b: Sequence[float]) -> Outcome:
+def wilcoxon(a: Sequence[float], b: Sequence[float]) -> Significance:
     """The signed-rank test of paired scores, the higher being the better. Equal pairs are dropped."""
     gains = _gains(a, b)
     if not gains.size:
-        return Outcome(0, 0, 1.0, 0.0)
+        return Significance(0, 0, 1.0, 0.0)
     signed = np.sign(gains) * scipy.stats.rankdata(np.abs(gains))
     if gains.size <= 13 and np.unique(np.abs(gains)).size < gains.size:
         # SciPy would also try every change of signs here, but rank anew for each, at a second a pair.
@@ -84,7 +84,7 @@ def wilcoxon(a: Sequence[float], b: Sequence[float]) -> Outcome:
         p = flips.pvalue
     else:
         p = scipy.stats.wilcoxon(gains).pvalue
-    return Outcome(*wins(a, b), float(p), float(signed.sum()))
+    return Significance(*wins(a, b), float(p), float(signed.sum()))
 
 
 def wins(a: Sequence[float], b: Sequence[float]) -> tuple[int, int]:

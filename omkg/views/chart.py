@@ -8,9 +8,9 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.table import BOUND_SUFFIX, Row, Table
-from omkg.views.canvas import Picture, brief, caption, finish, frame, legend, look, short, styled
-from omkg.views.display import is_number, numeric_columns, text_of
-from omkg.views.selection import SIGNS
+from omkg.views.plots.canvas import Picture, brief, caption, finish, frame, legend, look, short, styled
+from omkg.views.results import SIGNS
+from omkg.views.tables.display import is_number, numeric_columns, text_of
 
 STYLES = ("bar", "line")
 _TALLIES = ("missing", "failed", "unreadable")

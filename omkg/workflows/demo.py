@@ -4,16 +4,16 @@ import shutil
 from pathlib import Path
 
 from omkg.formats.files import built_in
-from omkg.graph.store import Where
 from omkg.model.table import Table
-from omkg.workflows.evaluate import evaluate
-from omkg.workflows.literature import load_literature
-from omkg.workflows.tools import import_catalogue
+from omkg.store.store import StoreLike
+from omkg.workflows.campaigns.evaluate import evaluate
+from omkg.workflows.campaigns.literature import load_literature
+from omkg.workflows.running.tools import import_catalogue
 
 CAMPAIGN = "demo"
 
 
-def demo(*, files: str | Path | None = None, store: Where = None) -> Table:
+def demo(*, files: str | Path | None = None, store: StoreLike = None) -> Table:
     """Evaluate the made-up track and load the published results. With `files`, copy the track there too."""
     data = built_in("ontology") / "demo"
     if files:

@@ -89,5 +89,5 @@ def test_score_loads_no_heavy_library(tmp_path):
         line.split("|")[-1].strip()
         for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     }
-    assert "omkg.measures.compliance" in imported
+    assert "omkg.measures.families.compliance" in imported
     assert not imported & {"rdflib", "numpy", "scipy", "matplotlib", "pyoxigraph", "rich", "flask"}

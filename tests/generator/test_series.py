@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyoxigraph import BlankNode, RdfFormat, parse
 
-from omkg.formats.alignments import read_alignment
-from omkg.formats.ontologies import read_ontology
+from omkg.formats.alignment.catalogue import read_alignment
+from omkg.formats.ontology.ontologies import read_ontology
 from omkg.generator.benchmark import TESTS, alterations
 from omkg.matchers.baselines import equal_names
 from omkg.model.alignment import local_name
 from omkg.model.errors import OmkgError
 from omkg.model.track import Document
-from omkg.workflows.generate import generate
+from omkg.workflows.running.generate import generate
 
 MADE_UP = """
 @prefix : <http://made.up/#> . @prefix other: <http://other.example/> .

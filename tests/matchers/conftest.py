@@ -5,8 +5,8 @@ from matching import write_case
 
 from omkg.matchers.kinds import located
 from omkg.matchers.packages import packed
-from omkg.matchers.runner import Job, perform
-from omkg.model.tool import Limits, Matcher
+from omkg.matchers.runner import MatcherJob, perform
+from omkg.model.tool import Matcher, RunLimits
 from omkg.model.track import Document
 
 
@@ -26,8 +26,12 @@ def attempt(tmp_path, case, monkeypatch):
         if isinstance(matcher, str):
             matcher = located(Matcher("M", matcher), tmp_path)
         ontologies = Document.at(case / "source.rdf"), Document.at(case / "target.rdf")
-        job = Job(
-            packed(matcher, tmp_path / "packed"), "case", *ontologies, limits=Limits(timeout, memory), **given
+        job = MatcherJob(
+            packed(matcher, tmp_path / "packed"),
+            "case",
+            *ontologies,
+            limits=RunLimits(timeout, memory),
+            **given,
         )
         execution, data = perform(job)
         assert not list(scratch.iterdir())

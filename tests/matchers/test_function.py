@@ -1,7 +1,7 @@
 import pytest
 from matching import ANSWER, A, B
 
-from omkg.formats.alignments import read_alignment
+from omkg.formats.alignment.catalogue import read_alignment
 from omkg.matchers.baselines import edit_distance, equal_names
 from omkg.matchers.host import cells
 from omkg.matchers.kinds import of_function

@@ -99,7 +99,7 @@ def test_no_child_outlives_omkg(case, tmp_path):
     code = f"""from omkg.matchers.runner import *
 import tempfile; tempfile.tempdir = {str(tmp_path)!r}
 source = Document.at({str(case / "source.rdf")!r})
-perform(Job(Matcher('M', {spec!r}), 'case', source, source))"""
+perform(MatcherJob(Matcher('M', {spec!r}), 'case', source, source))"""
     with subprocess.Popen([sys.executable, "-c", code]) as omkg:
         eventually(lambda: lines(tmp_path / "pid"))
         omkg.kill()

@@ -7,7 +7,7 @@ from support import write
 
 import omkg
 from omkg import Notice, Profile
-from omkg.formats.profiles import built_in_profiles
+from omkg.formats.config.profiles import built_in_profiles
 
 
 def cells(text):

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from support import program, require
 
-from omkg.formats.surveys import read_surveys
+from benchmarks.surveys import random_survey
+from omkg.formats.survey.answers import read_surveys
 from omkg.model.errors import OmkgError
 from omkg.model.survey import Answer, Survey
 from omkg.model.track import Document
 from omkg.model.weights import Method
 from omkg.ranking import numpy_engine
 from omkg.ranking.consistency import consistency
-from omkg.ranking.simulation import random_survey
 from omkg.ranking.weights import Weights, fit
 
 FOR, AGAINST = Answer("for", (1, 7), (7, 1)), Answer("against", (7, 1), (1, 7))

@@ -8,10 +8,10 @@ import pytest
 from logic import S, T, scores
 from plain_hermit import plain_hermit
 
-from omkg.formats.ontologies import read_ontology
-from omkg.measures.coherence import merger_of, repair_of
-from omkg.measures.comparison import compare
-from omkg.measures.task import Task
+from omkg.formats.ontology.ontologies import read_ontology
+from omkg.measures.comparison import judge
+from omkg.measures.families.coherence import merger_of, repair_of
+from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
 from omkg.model.namespaces import OWL
 from omkg.model.track import Document
@@ -138,7 +138,7 @@ def test_logical_measures_agree_with_plain_hermit(seed, beyond, hermit, tmp_path
     for name, stated in zip("st", sides, strict=True):
         (tmp_path / f"{name}.ofn").write_text(text(stated))
         loaded.append(read_ontology(Document.at(tmp_path / f"{name}.ofn")))
-    task = Task(reference=reference, load_source=lambda: loaded[0], load_target=lambda: loaded[1])
+    task = MatchingTask(reference=reference, load_source=lambda: loaded[0], load_target=lambda: loaded[1])
     measures = [
         "coherent",
         "min_removals",
@@ -173,7 +173,7 @@ def test_logical_measures_agree_with_plain_hermit(seed, beyond, hermit, tmp_path
     sizes = range(len(cells), -1, -1)
     most = next(size for size in sizes if any(map(coherent, combinations(cells, size))))
     assert got.values["min_removals"] == len(cells) - most
-    repair = repair_of(compare(found, task))
+    repair = repair_of(judge(found, task))
     assert len(repair.removed) == len(cells) - most
     assert coherent(set(cells) - set(repair.removed))
     for conflict in repair.conflicts:

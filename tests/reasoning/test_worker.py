@@ -8,8 +8,8 @@ import pytest
 from logic import BEYOND_THE_GRAPH, SOURCE, TARGET, alignment, scores, task
 from support import ROOT
 
-from omkg.measures.coherence import merger_of, repair_of
-from omkg.measures.comparison import compare
+from omkg.measures.comparison import judge
+from omkg.measures.families.coherence import merger_of, repair_of
 from omkg.model.budget import Budget
 from omkg.model.errors import OmkgError
 from omkg.reasoning.worker import WORKER
@@ -89,7 +89,7 @@ def test_a_merge_outside_owl_2_dl_gives_bounds_and_the_cause():
     outside = task(
         SOURCE + ":p a owl:TransitiveProperty .", TARGET + ":q a owl:ObjectProperty, owl:FunctionalProperty ."
     )
-    repair = repair_of(compare(alignment("p = q"), outside))
+    repair = repair_of(judge(alignment("p = q"), outside))
     assert not repair.verified
     assert "Non-simple property" in repair.limit
 

@@ -8,7 +8,7 @@ from lxml import html
 from support import small_track, write
 
 import omkg
-from omkg.service.survey import RATES
+from omkg.service.pages.survey import RATES
 
 SCRIPT = "<script>alert(1)</script>"
 OWL = "PREFIX owl: <http://www.w3.org/2002/07/owl#> PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#> "

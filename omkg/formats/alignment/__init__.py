@@ -1,0 +1,1 @@
+"""Alignments in every format that omkg reads or writes."""

@@ -1,0 +1,70 @@
+"""What every alignment reader ends with: columns become distinct cells, and oddities are noted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from omkg.formats.alignment.relations import is_known
+from omkg.model.alignment import Alignment, Cell
+from omkg.model.notices import plural
+
+
+@dataclass
+class Collector:
+    """Takes a large file's cells a batch at a time, while each batch is still in the processor's cache."""
+
+    name: str
+    cells: dict[Cell, float] = field(default_factory=dict)
+    written: int = 0
+    relations: set[str] = field(default_factory=set)
+    # Whether some confidence lies outside 0 to 1.
+    unbounded: bool = False
+
+    def add(
+        self,
+        sources: Sequence[str],
+        targets: Sequence[str],
+        relations: Sequence[str],
+        confidences: Sequence[float],
+    ) -> None:
+        """A repeated cell keeps its highest confidence."""
+        if not sources:
+            return
+        keys, before = list(zip(sources, targets, relations, strict=True)), len(self.cells)
+        kept = list(map(self.cells.setdefault, keys, confidences))
+        if len(self.cells) < before + len(keys):
+            for key, confidence, earlier in zip(keys, confidences, kept, strict=True):
+                if confidence > earlier and confidence > self.cells[key]:
+                    self.cells[key] = confidence
+        self.written += len(keys)
+        self.relations.update(relations)
+        self.unbounded = self.unbounded or min(confidences) < 0 or max(confidences) > 1
+
+    def alignment(self, source_iri: str = "", target_iri: str = "", remarks: Sequence[str] = ()) -> Alignment:
+        return Alignment(
+            self.cells,
+            self.name,
+            source_iri,
+            target_iri,
+            (*remarks, *self._oddities()),
+            self.relations == {"="},
+        )
+
+    def _oddities(self) -> Iterator[str]:
+        if repeats := self.written - len(self.cells):
+            yield f"{plural(repeats, 'repeated cell')} counted once"
+        if self.unbounded and (outside := sum(not 0 <= value <= 1 for value in self.cells.values())):
+            yield f"{plural(outside, 'confidence')} outside 0 to 1"
+        if strange := sorted(symbol for symbol in self.relations if not is_known(symbol)):
+            yield f"unknown relation {', '.join(map(repr, strange[:3]))} kept as written"
+
+
+def assemble(
+    name: str,
+    sources: Sequence[str],
+    targets: Sequence[str],
+    relations: Sequence[str],
+    confidences: Sequence[float],
+) -> Alignment:
+    collector = Collector(name)
+    collector.add(sources, targets, relations, confidences)
+    return collector.alignment()

@@ -1,0 +1,125 @@
+"""Campaign files: TOML that says which matchers to run on which tracks, and how."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from omkg.formats.config.toml import TomlTable, read_toml
+from omkg.formats.config.tools import MATCHER_KEYS, matcher_of
+from omkg.formats.files import checksum, read_text
+from omkg.model.errors import FormatError, OmkgError
+from omkg.model.generation import BENCHMARK, Generation
+from omkg.model.limits import INCLUDED_FILES
+from omkg.model.plan import CLASSIFICATIONS, CampaignPlan, Workflow
+from omkg.model.tool import Matcher
+from omkg.model.track import Document
+from omkg.model.units import seconds, size_in_bytes
+
+_SCALARS = {"repeat": int, "parallel": int, "blind": bool, "private": bool, "input": bool}
+_KEYS = (
+    "name",
+    "description",
+    "creator",
+    "classification",
+    "include",
+    "tracks",
+    "generate",
+    "matchers",
+    "profile",
+    "measures",
+    "tests",
+    "limits",
+    "seals_client",
+    *_SCALARS,
+)
+_GENERATOR_KEYS = ("series", "ontology", "seed", "tests", "alter", "sizes", "synonyms", "translations")
+
+
+def read_plan(document: Document) -> CampaignPlan:
+    return _read(document, CampaignPlan(), (), [])
+
+
+def _read(document: Document, plan: CampaignPlan, within: tuple[Path, ...], seen: list[Path]) -> CampaignPlan:
+    """Included files are read first. Tracks and matchers add up; of other settings, the last one counts."""
+    path = document.path.resolve()
+    seen.append(path)
+    if path in within:
+        raise FormatError(document.name, "it includes itself, directly or through another file")
+    if len(seen) > INCLUDED_FILES:
+        raise FormatError(document.name, f"a campaign may include at most {INCLUDED_FILES} files")
+    settings, parts = read_toml(document), []
+    settings.only(_KEYS)
+    for included in settings.files("include"):
+        plan = _read(included, plan, (*within, path), seen)
+        parts += [plan.workflow] if plan.workflow else []
+    workflow = Workflow(
+        settings.get("name", str, "") or document.path.stem,
+        read_text(document),
+        checksum(path),
+        settings.get("description", str, ""),
+        settings.get("creator", str, ""),
+        next(iter(settings.choices("classification", CLASSIFICATIONS)), "campaign"),
+        tuple(parts),
+    )
+    matchers, generate = settings.table("matchers"), settings.table("generate")
+    options = _options(settings, plan)
+    with settings.at():
+        plan = replace(plan, **options)
+    return replace(
+        plan,
+        name=workflow.name,
+        workflow=workflow,
+        tracks=tuple(dict.fromkeys([*plan.tracks, *(track.path for track in settings.files("tracks"))])),
+        generate={**plan.generate, **{name: _generation(generate.table(name)) for name in generate.values}},
+        matchers={
+            **plan.matchers,
+            **{name: (_matcher(matchers, name), path.parent) for name in matchers.values},
+        },
+    )
+
+
+def _options(settings: TomlTable, plan: CampaignPlan) -> dict[str, Any]:
+    options: dict[str, Any] = {
+        key: settings.get(key, kind, getattr(plan, key)) for key, kind in _SCALARS.items()
+    }
+    options |= {key: settings.list_of(key, str) or getattr(plan, key) for key in ("measures", "tests")}
+    if profile := settings.get("profile", str, ""):
+        beside = settings.document.path.parent / profile
+        options["profile"] = beside if beside.is_file() else profile
+    if client := settings.file("seals_client"):
+        options["seals_client"] = client.path
+    limits, readers = settings.table("limits"), {"timeout": seconds, "memory": size_in_bytes}
+    limits.only(readers)
+    given: dict[str, Any] = {key: limits.converted(key, readers[key]) for key in limits.values}
+    with limits.at():
+        return options | {"limits": replace(plan.limits, **given)}
+
+
+def _matcher(matchers: TomlTable, name: str) -> Matcher:
+    if not isinstance(matchers.values[name], dict):
+        return Matcher(name, matchers.required(name))
+    table = matchers.table(name)
+    with table.at():
+        if any(
+            isinstance(value, dict) or key.isdigit()
+            for key, value in table.values.items()
+            if key not in MATCHER_KEYS
+        ):
+            raise OmkgError("a matcher's name needs quotes if it has a dot")
+    table.only(MATCHER_KEYS)
+    return matcher_of(name, table)
+
+
+def _generation(settings: TomlTable) -> Generation:
+    settings.only(_GENERATOR_KEYS)
+    amounts = settings.table("alter")
+    return Generation(
+        settings.get("series", str, BENCHMARK),
+        settings.file("ontology"),
+        settings.get("seed", int, 0),
+        settings.list_of("tests", str),
+        {name: amounts.get(name, float, 0.0) for name in amounts.values},
+        settings.list_of("sizes", int),
+        settings.file("synonyms"),
+        settings.file("translations"),
+    )

@@ -1,0 +1,1 @@
+"""Experts' best-worst answers, and the form that asks for them."""

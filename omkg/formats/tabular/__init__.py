@@ -1,0 +1,1 @@
+"""Sheets, and the numbers and headings in them."""

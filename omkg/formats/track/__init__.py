@@ -1,0 +1,1 @@
+"""Tracks, and folders of results on them."""

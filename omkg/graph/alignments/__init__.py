@@ -1,0 +1,1 @@
+"""Cells in the graph, and the conflicts among them."""

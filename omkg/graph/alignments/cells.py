@@ -1,0 +1,114 @@
+"""Cells in the graph: a reference's, and each run's with their verdicts."""
+
+from collections.abc import Iterator, Mapping
+from hashlib import blake2b
+from itertools import islice
+
+from pyoxigraph import NamedNode
+
+from omkg.graph.change import Change
+from omkg.graph.sparql.reader import Reader
+from omkg.graph.terms import Iri, double, node, term
+from omkg.model.alignment import Alignment, Cell, Cells
+
+Labels = Mapping[str, str]
+
+# The verdict is the link from an alignment to its cell, so one pattern asks for any of them.
+LINKS = {
+    "right": "omkg:truePositive",
+    "wrong": "omkg:falsePositive",
+    "missed": "omkg:falseNegative",
+    "ignored": "omkg:unscored",
+}
+_PIECE = 2000
+
+
+def alignment_iri(run: Iri) -> Iri:
+    """Also the graph of a run's cells. What reveals a run's cells or its reference must belong to it."""
+    return run / "alignment"
+
+
+def reference_iri(test: Iri) -> Iri:
+    return test / "reference" / "alignment"
+
+
+def cell_iri(alignment: str, cell: Cell) -> Iri:
+    digest = blake2b("\n".join(cell).encode(errors="replace"), digest_size=8).hexdigest()
+    return Iri(f"{alignment}/{digest}")
+
+
+def put_reference(change: Change, test: Iri, guard: Iri, cells: Cells, labels: Labels) -> None:
+    iri = reference_iri(test)
+
+    def statements() -> Iterator[str]:
+        yield node(iri, "align:Alignment", {"prov:wasDerivedFrom": test / "reference"})
+        yield from _cells(iri, "align:map", cells, labels)
+
+    change.put(iri, [test, guard], statements(), standalone=True)
+
+
+def put_verdicts(change: Change, run: Iri, test: Iri, verdicts: Mapping[str, Cells], labels: Labels) -> None:
+    """A run's cells are as private as the reference, since even unjudged ones give much of it away."""
+    iri, reference = alignment_iri(run), reference_iri(test)
+
+    def statements() -> Iterator[str]:
+        yield node(iri, "align:Alignment", {"prov:wasGeneratedBy": run})
+        for verdict, cells in verdicts.items():
+            if verdict != "missed":
+                yield from _cells(iri, LINKS[verdict], cells, labels)
+        for piece in _pieces(verdicts.get("missed", {})):
+            missed = ", ".join(f"<{cell_iri(reference, cell)}>" for cell, _ in piece)
+            yield f"<{iri}> {LINKS['missed']} {missed} .\n"
+
+    change.put(iri, [run, reference], statements(), standalone=True)
+
+
+def _pieces(cells: Cells) -> Iterator[list[tuple[Cell, float]]]:
+    remaining = iter(cells.items())
+    while piece := list(islice(remaining, _PIECE)):
+        yield piece
+
+
+def _cells(alignment: Iri, link: str, cells: Cells, labels: Labels) -> Iterator[str]:
+    for piece in _pieces(cells):
+        iris = [f"<{cell_iri(alignment, cell)}>" for cell, _ in piece]
+        described = (_cell(iri, cell, value, labels) for iri, (cell, value) in zip(iris, piece, strict=True))
+        yield f"<{alignment}> {link} {', '.join(iris)} .\n{''.join(described)}"
+
+
+def _cell(iri: str, cell: Cell, confidence: float, labels: Labels) -> str:
+    source, target, relation = cell
+    symbol = '"="' if relation == "=" else term(relation)
+    named = f" ; omkg:label1 {term(labels[source])}" if source in labels else ""
+    named += f" ; omkg:label2 {term(labels[target])}" if target in labels else ""
+    return (
+        f"{iri} align:entity1 {_entity(source)} ; align:entity2 {_entity(target)} ; "
+        f"align:relation {symbol} ; align:measure {double(confidence)}{named} .\n"
+    )
+
+
+def _entity(entity: str) -> str:
+    """An EDOAL expression, a missing side or a malformed IRI is kept exactly, as a literal."""
+    try:
+        return str(NamedNode(entity))
+    except ValueError:
+        return term(entity)
+
+
+def read_cells(reader: Reader, alignment: str, link: str = "?link") -> dict[Cell, float]:
+    """The cells that an alignment links to. Without a link: its own, so not the ones that it missed."""
+    rows = reader.select(
+        f"""SELECT ?source ?target ?relation ?confidence {{
+            GRAPH $alignment {{ $alignment {link} ?cell }}
+            GRAPH {"?reference" if link == LINKS["missed"] else "$alignment"} {{
+                ?cell align:entity1 ?source ; align:entity2 ?target ; align:relation ?relation ;
+                    align:measure ?confidence
+            }}
+        }}""",
+        alignment=Iri(alignment),
+    )
+    return {(str(row["source"]), str(row["target"]), row["relation"]): row["confidence"] for row in rows}
+
+
+def read_stored_alignment(reader: Reader, alignment: str) -> Alignment:
+    return Alignment(dict(sorted(read_cells(reader, alignment).items())))

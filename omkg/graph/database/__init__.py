@@ -1,0 +1,1 @@
+"""The graph on disk, and the processes that read it."""

@@ -1,0 +1,1 @@
+"""Other repositories' results, and this one's description for them."""

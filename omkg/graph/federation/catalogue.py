@@ -1,0 +1,49 @@
+"""The VoID and DCAT description of a served repository."""
+
+from collections.abc import Mapping
+
+from omkg.graph.campaigns import campaign_names
+from omkg.graph.copying import as_text, triples_of
+from omkg.graph.sparql.reader import Reader
+from omkg.graph.terms import Iri, node
+from omkg.model.namespaces import PREFIXES
+
+_VOCABULARIES = ("omkg", "align", "qb", "prov", "dcat", "doap", "spdx")
+
+
+def describe_catalogue(reader: Reader, address: str, dumps: Mapping[str, str]) -> str:
+    """Turtle. `dumps` gives the media type of each format of `/dump`."""
+    base, endpoint = reader.base, Iri(f"{address}/sparql")
+    campaigns = campaign_names(reader)
+    rights = {name: reader.values(base, name) for name in ("dcterms:license", "dcterms:publisher")}
+    files = {Iri(f"{address}/dump?format={name}"): media_type for name, media_type in dumps.items()}
+    facts = {
+        "void:sparqlEndpoint": endpoint,
+        "void:dataDump": list(files),
+        "void:uriSpace": str(base),
+        "void:vocabulary": [Iri(PREFIXES[prefix]) for prefix in _VOCABULARIES],
+        "void:subset": list(campaigns.values()),
+        "dcat:dataset": list(campaigns.values()),
+        "dcat:distribution": list(files),
+        "dcat:service": endpoint,
+        "dcterms:conformsTo": Iri(f"{address}/shapes"),
+        "rdfs:seeAlso": reader.select("SELECT ?tool { ?tool a omkg:Tool }").column("tool"),
+    }
+    statements = [
+        as_text(triples_of(reader, base)),
+        node(base, "void:Dataset, dcat:Catalog, dcat:Dataset", facts),
+    ]
+    statements.append(
+        node(endpoint, "dcat:DataService", {"dcat:endpointURL": endpoint, "dcat:servesDataset": base})
+    )
+    for url, media_type in files.items():
+        registered = Iri(f"https://www.iana.org/assignments/media-types/{media_type}")
+        statements.append(
+            node(url, "dcat:Distribution", {"dcat:downloadURL": url, "dcat:mediaType": registered, **rights})
+        )
+    for name, iri in campaigns.items():
+        own = reader.value(iri, "omkg:origin") == "computed"
+        statements.append(
+            node(iri, "void:Dataset, dcat:Dataset", {"dcterms:title": name, **(rights if own else {})})
+        )
+    return "".join(statements)

@@ -1,0 +1,124 @@
+"""Another repository's results as graphs of ours.
+
+All that is copied moves under one IRI of our own, and may speak only of things under it. So a harvest cannot
+overwrite, add to or pose as any of our own statements.
+"""
+
+import hashlib
+from collections.abc import Collection, Iterable, Iterator
+
+from pyoxigraph import Literal, NamedNode, Triple
+
+from omkg.graph.access import private_graphs
+from omkg.graph.alignments.cells import reference_iri
+from omkg.graph.campaigns import campaign_names
+from omkg.graph.change import Change
+from omkg.graph.copying import ENTITIES, as_text, moved, triples_of
+from omkg.graph.sparql.reader import Reader
+from omkg.graph.terms import Iri, known, node, now
+from omkg.graph.tools.systems import put_tool
+from omkg.graph.vocabulary.measures import put_measure
+from omkg.measures.catalogue import lookup
+from omkg.model.alignment import local_name
+from omkg.model.errors import OmkgError
+
+_TYPE, _LABEL, _ORIGIN, _FROM = (
+    NamedNode(known(name)) for name in ("rdf:type", "rdfs:label", "omkg:origin", "omkg:harvestedFrom")
+)
+# These are looked up by name across the store, so a harvest may not bring any.
+_OURS_ALONE = {
+    NamedNode(known(f"omkg:{name}")) for name in ("Repository", "Harvest", "Restriction", "Survey", "Tool")
+}
+
+
+def open_harvest(change: Change, name: str, repository_id: str, content: Iterable[str]) -> Iri | None:
+    """The IRI that the results go under, cleared of the last harvest; None if that had the same content."""
+    digest = hashlib.sha256("".join(sorted(content)).encode(errors="replace")).hexdigest()
+    home, reader = change.base / "harvest" / name, change.reader
+    if reader.has(home) and reader.value(home, "dcterms:identifier") != repository_id:
+        raise OmkgError(f"another repository was harvested as {name}; choose a name with --name")
+    if reader.value(home, "omkg:harvestDigest") == digest:
+        return None
+    earlier = reader.select("SELECT ?iri { ?iri dcterms:identifier $id ; a omkg:Harvest }", id=repository_id)
+    for iri in earlier.column("iri"):
+        change.remove(iri)
+    facts = {
+        "rdfs:label": name,
+        "dcterms:identifier": repository_id,
+        "omkg:harvestDigest": digest,
+        "dcterms:modified": now(),
+    }
+    change.put(home, [], node(home, "omkg:Harvest", facts))
+    return home
+
+
+def harvestable(theirs: Reader) -> set[Iri]:
+    """Their own public campaigns, with the systems, test data and measures that these need. Not what they harvested."""
+
+    def typed(name: str) -> list[Iri]:
+        return theirs.select("SELECT ?iri { ?iri a $class }", **{"class": known(f"omkg:{name}")}).column(
+            "iri"
+        )
+
+    left_out = private_graphs(theirs) | theirs.dependents([*typed("Harvest"), *typed("Survey")])
+    results = theirs.dependents(set(typed("Campaign")) - left_out) - left_out
+    owners = {owner for graph in results for owner in theirs.values(graph, "omkg:belongsTo")}
+    measures = {graph for graph in theirs.graphs() if graph.startswith(theirs.base / "measure" + "/")}
+    tests = owners.intersection(typed("TestCase"))
+    needed = {
+        *tests,
+        *map(reference_iri, tests),
+        *owners.intersection([*typed("Track"), *typed("System")]),
+        *measures,
+    }
+    return {graph for graph in (results | needed) - left_out if theirs.has(graph)}
+
+
+def put_harvested(change: Change, home: Iri, name: str, theirs: Reader, graphs: Iterable[Iri]) -> None:
+    move = moved(theirs.base, home + "/")
+    tools = theirs.select("SELECT DISTINCT ?tool ?name { ?system omkg:tool ?tool . ?tool rdfs:label ?name }")
+    ours = {row["tool"]: put_tool(change, str(row["name"])) for row in tools}
+    named = theirs.select("SELECT * { ?iri a omkg:Campaign ; rdfs:label ?name }")
+    check_names(change, (f"{row['name']}@{name}" for row in named))
+    campaigns = {move(row["iri"]) for row in named}
+    for graph in graphs:
+        # A measure such as F2 is the same everywhere, so we describe it ourselves.
+        if graph.startswith(theirs.base / "measure") and (measure := lookup(local_name(graph))):
+            put_measure(change, measure)
+            continue
+        triples = list(triples_of(theirs, graph, lambda iri: ours.get(iri) or move(iri)))
+        _check(change, home, move(graph), triples, set(ours.values()))
+        change.put(Iri(move(graph)), [home], as_text(_marked(triples, home, name, campaigns)))
+
+
+def check_names(change: Change, names: Iterable[str]) -> None:
+    stored = campaign_names(change.reader)
+    for name in names:
+        if name in stored and stored[name] not in change.removed:
+            raise OmkgError(f"a campaign is already named {name}; choose another name with --name")
+
+
+def _marked(triples: Iterable[Triple], home: Iri, name: str, campaigns: Collection[str]) -> Iterator[Triple]:
+    for subject, predicate, value in triples:
+        if predicate == _ORIGIN:
+            value = Literal("harvested")
+        elif predicate == _LABEL and getattr(subject, "value", None) in campaigns:
+            value = Literal(f"{getattr(value, 'value', '')}@{name}")
+            yield Triple(subject, _FROM, NamedNode(home))
+        yield Triple(subject, predicate, value)
+
+
+def _check(change: Change, home: Iri, graph: str, triples: Iterable[Triple], tools: set[Iri]) -> None:
+    def refuse(cause: str) -> OmkgError:
+        return OmkgError(f"nothing was harvested, because one of their graphs {cause}")
+
+    if not graph.startswith(home + "/"):
+        raise refuse(f"is not under their own base IRI: <{graph}>")
+    for subject, predicate, value in triples:
+        if not isinstance(subject, NamedNode) or not subject.value.startswith(home + "/"):
+            raise refuse(f"makes statements about {subject}, which is not theirs")
+        if predicate == _TYPE and value in _OURS_ALONE:
+            raise refuse(f"describes a {value}")
+        iri = value.value if isinstance(value, NamedNode) and predicate not in ENTITIES else ""
+        if iri.startswith(change.base) and not iri.startswith(home + "/") and iri not in tools:
+            raise refuse(f"attaches its results to our {value}")

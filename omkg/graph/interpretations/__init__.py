@@ -1,0 +1,1 @@
+"""Rankings and comparisons in the graph."""

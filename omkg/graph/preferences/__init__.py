@@ -1,0 +1,1 @@
+"""Surveys and weights in the graph."""

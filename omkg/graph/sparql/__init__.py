@@ -1,0 +1,1 @@
+"""Asking in SPARQL, here or at an endpoint."""

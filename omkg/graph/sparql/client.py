@@ -1,0 +1,86 @@
+"""Requests to an address that the user named, and to no other: redirects are not followed."""
+
+import http.client
+import os
+import time
+import urllib.error
+import urllib.request
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from omkg.model import limits
+from omkg.model.errors import OmkgError, RemoteError
+
+_ATTEMPTS = 4
+_TRANSIENT = (429, 502, 503, 504)
+# Virtuoso answers 200 to a query that it cut short, and says so only in these headers.
+_CUT_SHORT = ("X-SPARQL-MaxRows", "X-SQL-State")
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    def redirect_request(self, *_: Any, **__: Any) -> None:
+        return None
+
+
+class Client:
+    def __init__(self, url: str, timeout: float = 60, *, credentials: bool = False) -> None:
+        """With `credentials`, it signs in with OMKG_TOKEN, or OMKG_USER and OMKG_PASSWORD."""
+        try:
+            parts = urlsplit(url)
+        except ValueError:
+            parts = urlsplit("")
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.username:
+            raise OmkgError("an address starts with http:// or https://, and holds no user name or password")
+        self.url, self.timeout = url, timeout
+        handlers: list[Any] = [_NoRedirects()]
+        if credentials and os.environ.get("OMKG_USER"):
+            passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
+            passwords.add_password(
+                None, url.partition("?")[0], os.environ["OMKG_USER"], os.environ.get("OMKG_PASSWORD", "")
+            )
+            handlers += [
+                urllib.request.HTTPDigestAuthHandler(passwords),
+                urllib.request.HTTPBasicAuthHandler(passwords),
+            ]
+        self._opener = urllib.request.build_opener(*handlers)
+        if credentials and os.environ.get("OMKG_TOKEN"):
+            self._opener.addheaders.append(("Authorization", f"Bearer {os.environ['OMKG_TOKEN']}"))
+
+    def send(self, request: urllib.request.Request) -> "HttpResponse":
+        """Tries again, with growing pauses, after a failure that may pass."""
+        for attempt in range(_ATTEMPTS):
+            time.sleep(0.25 * (2**attempt - 1))
+            try:
+                with self._opener.open(request, timeout=self.timeout) as response:
+                    return _answer(response, self.url)
+            except urllib.error.HTTPError as error:
+                with error:
+                    moved = error.headers.get("Location")
+                    said = (
+                        f"it has moved to {moved}"
+                        if moved
+                        else error.read(300).decode(errors="replace")
+                        if error.fp
+                        else ""
+                    )
+                failure = RemoteError(f"{self.url} answered {error.code}: {said.strip()}", error.code)
+                if error.code not in _TRANSIENT:
+                    break
+            except (OSError, http.client.HTTPException) as error:
+                failure = RemoteError(f"{self.url} did not answer: {getattr(error, 'reason', error)}")
+        raise failure
+
+
+class HttpResponse(NamedTuple):
+    body: bytes
+    media_type: str
+    cut_short: bool
+
+
+def _answer(response: Any, url: str) -> HttpResponse:
+    body = response.read(limits.FILE_BYTES + 1)
+    if len(body) > limits.FILE_BYTES:
+        raise RemoteError(f"{url} sent more than the limit of {limits.FILE_BYTES // 2**30} GiB")
+    if response.length:
+        raise http.client.IncompleteRead(b"", response.length)
+    return HttpResponse(body, response.headers.get_content_type(), any(map(response.headers.get, _CUT_SHORT)))

@@ -1,0 +1,75 @@
+"""Reading one unchanging state of the graph."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+import pyoxigraph
+from pyoxigraph import NamedNode, Quad
+
+from omkg.graph.sparql.text import bind
+from omkg.graph.terms import Iri, known, value_of
+from omkg.model.namespaces import PREFIXES
+from omkg.model.table import Table
+
+BELONGS_TO = NamedNode(known("omkg:belongsTo"))
+# What belongs to the operator is never public: logs, paths, single experts' answers.
+OPERATOR = known("omkg:Operator")
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Queries see the union of the named graphs as their default graph, and know omkg's prefixes."""
+
+    database: pyoxigraph.Store
+    base: Iri
+    # Keeps the generation on disk for as long as this reader lives.
+    hold: object = field(default=None, repr=False)
+
+    def select(self, query: str, /, **parameters: object) -> Table:
+        """The solutions of one of omkg's own queries, with `$name` bound to each parameter."""
+        return table_of(self._run(query, parameters))
+
+    def ask(self, query: str, /, **parameters: object) -> bool:
+        return bool(self._run(query, parameters))
+
+    def _run(self, query: str, parameters: dict[str, object]) -> Any:
+        return self.database.query(
+            bind(query, parameters), prefixes=PREFIXES, use_default_graph_as_union=True
+        )
+
+    def has(self, graph: str) -> bool:
+        return self.database.contains_named_graph(NamedNode(graph))
+
+    def graphs(self) -> list[Iri]:
+        return [Iri(graph.value) for graph in self.database.named_graphs()]
+
+    def quads(self, graph: str) -> Iterator[Quad]:
+        return self.database.quads_for_pattern(None, None, None, NamedNode(graph))
+
+    def values(self, subject: str, predicate: str) -> list[Any]:
+        """The values of a property, given by its prefixed name."""
+        found = self.database.quads_for_pattern(NamedNode(subject), NamedNode(known(predicate)), None)
+        return [value_of(quad.object) for quad in found]
+
+    def value(self, subject: str, predicate: str) -> Any:
+        return next(iter(self.values(subject, predicate)), None)
+
+    def dependents(self, owners: Iterable[str]) -> set[Iri]:
+        """The owners, and every graph that belongs to one of them, directly or not."""
+        found = set(map(Iri, owners))
+        pending = list(found)
+        while pending:
+            for quad in self.database.quads_for_pattern(None, BELONGS_TO, NamedNode(pending.pop())):
+                if (graph := Iri(quad.subject.value)) not in found:  # type: ignore[union-attr]
+                    found.add(graph)
+                    pending.append(graph)
+        return found
+
+
+def table_of(solutions: Any, most: int | None = None) -> Table:
+    columns = tuple(variable.value for variable in solutions.variables)
+    return Table(
+        columns, tuple(dict(zip(columns, map(value_of, row), strict=True)) for row in islice(solutions, most))
+    )

@@ -1,0 +1,1 @@
+"""Tools and their versions in the graph."""

@@ -1,0 +1,1 @@
+"""The vocabulary in the graph."""

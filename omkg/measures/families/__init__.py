@@ -1,0 +1,1 @@
+"""The built-in measures, a module for each subject."""

@@ -1,0 +1,26 @@
+"""Measures that are taken while a matcher runs, not computed from its alignment."""
+
+from omkg.measures.families.compliance import REPORT
+from omkg.measures.family import Family
+from omkg.model.measure import Measure
+
+_SOURCE = f"{REPORT}, 3.1.2"
+
+# A family each, because a result may come with any one of them alone.
+EFFICIENCY = tuple(
+    Family(measure.id, (measure,))
+    for measure in (
+        Measure("runtime", "Run time", "cost", "sum", "Wall time of the matcher.", _SOURCE, unit="s"),
+        Measure("cpu_time", "CPU time", "cost", "sum", "CPU time of all its processes.", _SOURCE, unit="s"),
+        Measure(
+            "peak_memory",
+            "Peak memory",
+            "cost",
+            "max",
+            "The most memory that all its processes held at once.",
+            _SOURCE,
+            integer=True,
+            unit="bytes",
+        ),
+    )
+)

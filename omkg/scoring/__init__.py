@@ -1,0 +1,1 @@
+"""Scoring submissions on test cases. Nothing here knows the store."""

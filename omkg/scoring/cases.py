@@ -1,0 +1,142 @@
+"""Scoring one test case with all its submissions: the unit of work of every evaluation."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache, partial
+
+from omkg.formats.alignment.catalogue import read_alignment
+from omkg.measures.catalogue import families_of, resolve
+from omkg.measures.comparison import Comparison, judge
+from omkg.measures.diagnosis import diagnose
+from omkg.measures.families.coherence import repair_to_store
+from omkg.measures.observe import observe, recorded
+from omkg.measures.task import MatchingTask
+from omkg.model.alignment import Alignment
+from omkg.model.errors import FormatError
+from omkg.model.notices import plural
+from omkg.model.ontology import Ontology
+from omkg.model.profile import Profile
+from omkg.model.run import CaseFacts, OntologyFacts, Run
+from omkg.model.track import OK, UNREADABLE, Document, Submission, TestCase
+from omkg.scoring.inputs import MeasureInputs
+
+
+@dataclass(frozen=True)
+class ScoringJob:
+    """Plain values only, so that a job can go to another process."""
+
+    case: TestCase
+    profile: Profile
+    # Each submission, with the ids of the measures that it still lacks.
+    wanted: Sequence[tuple[Submission, tuple[str, ...]]]
+    # Every submission for the case, wanted or not, for measures that compare systems.
+    peers: Sequence[Submission] = ()
+    # Whether to work out kinds, verdicts and labels, for which the ontologies must be read.
+    detailed: bool = True
+    inputs: MeasureInputs = field(default_factory=MeasureInputs)
+
+
+@dataclass(frozen=True)
+class ScoredCase:
+    case: TestCase
+    runs: tuple[Run, ...]
+    facts: CaseFacts | None
+    notices: tuple[str, ...]
+
+
+def score_case(job: ScoringJob) -> ScoredCase:
+    notices: list[str] = []
+    task = replace(
+        task_of(job.case, job.profile, notices.append), load_peers=cache(partial(_peers, job.peers))
+    )
+    task = job.inputs.equip(task, job.case.name)
+    runs = tuple(_score(submission, measures, task, job.detailed) for submission, measures in job.wanted)
+    return ScoredCase(job.case, runs, _facts(task, runs) if job.detailed else None, tuple(notices))
+
+
+def task_of(case: TestCase, profile: Profile, note: Callable[[str], None]) -> MatchingTask:
+    """An unreadable file of the case itself is an error for the whole evaluation."""
+
+    def alignment(document: Document | None) -> Alignment | None:
+        read = read_alignment(document) if document else None
+        if read is not None and read.remarks:
+            note(f"{read.name}: {'; '.join(read.remarks)}")
+        return read
+
+    def ontology(document: Document) -> Ontology:
+        stat = document.path.stat() if document.path.exists() else None
+        read = _ontology(document, stat and (stat.st_mtime_ns, stat.st_size))
+        if absent := read.unresolved_imports:
+            note(f"{read.name}: {plural(len(absent), 'import')} not found beside it, such as <{absent[0]}>")
+        return read
+
+    source, target = (partial(ontology, side) if side else None for side in (case.source, case.target))
+    return MatchingTask(
+        profile, alignment(case.reference), source, target, alignment(case.input), alignment(case.exclusion)
+    )
+
+
+@lru_cache(maxsize=8)
+def _ontology(document: Document, _version: object) -> Ontology:
+    """Cases share ontologies: conference's 21 use seven."""
+    from omkg.formats.ontology.ontologies import read_ontology
+
+    return read_ontology(document)
+
+
+forget_ontologies = _ontology.cache_clear
+
+
+def remarks(comparison: Comparison) -> Iterator[str]:
+    """One brief notice with all that was odd about an alignment."""
+    if odd := [*comparison.alignment.remarks, *diagnose(comparison)]:
+        yield f"{comparison.alignment.name}: {'; '.join(odd)}"
+
+
+def _score(submission: Submission, measures: tuple[str, ...], task: MatchingTask, detailed: bool) -> Run:
+    families = [family for family in families_of(resolve(measures)) if family.compute]
+    cubes = (*(family.id for family in families), *submission.recorded)
+    taken = tuple(recorded(submission.recorded))
+    absent = submission.status != OK or submission.alignment is None
+    if submission.status == UNREADABLE:
+        return Run(submission, taken, cubes=cubes)
+    try:
+        alignment = (
+            Alignment() if absent or not submission.alignment else read_alignment(submission.alignment)
+        )
+    except FormatError as error:
+        return Run(replace(submission, status=UNREADABLE), taken, error=str(error), cubes=cubes)
+    comparison = judge(alignment, task, submission.system)
+    observations = (*observe(comparison, families, by_kind=detailed, missing=absent), *taken)
+    verdicts = comparison.verdicts() if detailed else {}
+    repair = repair_to_store(comparison, families) if detailed and not absent else None
+    return Run(submission, observations, verdicts, tuple(remarks(comparison)), cubes=cubes, repair=repair)
+
+
+def _peers(submissions: Sequence[Submission]) -> Mapping[str, Alignment]:
+    """The first readable alignment of each system, as written."""
+    peers = {}
+    for submission in submissions:
+        if submission.status == OK and submission.alignment and submission.system not in peers:
+            try:
+                peers[submission.system] = read_alignment(submission.alignment)
+            except FormatError:
+                continue  # Its own run reports it.
+    return peers
+
+
+def _facts(task: MatchingTask, runs: Sequence[Run]) -> CaseFacts:
+    sides = {role: side for role, side in (("source", task.source), ("target", task.target)) if side}
+    groups = [cells for run in runs for cells in run.verdicts.values()]
+    groups += [task.reference.cells] if task.reference else []
+    labels = {
+        entity: side.labels[entity][0]
+        for side in sides.values()
+        if side.labels
+        for cells in groups
+        for cell in cells
+        for entity in cell[:2]
+        if entity in side.labels
+    }
+    described = {role: OntologyFacts(side.iri, len(side.kinds), side.imports) for role, side in sides.items()}
+    return CaseFacts(task.reference, described, labels)

@@ -1,0 +1,94 @@
+"""What some measures need besides a test case: the reasoner's limits, a judged sample, unaided results."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from omkg.formats.alignment.catalogue import read_alignment
+from omkg.formats.alignment.samples import read_sample
+from omkg.measures.catalogue import family_of, resolve
+from omkg.measures.families.assistance import GAIN
+from omkg.measures.family import Family
+from omkg.measures.task import MatchingTask
+from omkg.model.alignment import Alignment
+from omkg.model.budget import Budget
+from omkg.model.errors import OmkgError
+from omkg.model.measure import Measure
+from omkg.model.sample import Sample
+from omkg.model.track import Document
+
+if TYPE_CHECKING:
+    from omkg.graph.sparql.reader import Reader
+    from omkg.graph.terms import Iri
+
+# Seconds or bytes, or text such as "10min" or "8GB".
+Amount = float | str | None
+NEEDS = {
+    "sample": "a judged sheet from `omkg sample` (--sample)",
+    "unaided": "the results of a run without the input alignment (--unaided)",
+}
+
+
+@dataclass(frozen=True)
+class MeasureInputs:
+    """Plain values only, so that they can go to another process with a job."""
+
+    budget: Budget = field(default_factory=Budget)
+    sample: Sample | None = None
+    # By system and test case.
+    unaided: Mapping[tuple[str, str], Document] | None = None
+    # The measures that this evaluation asks for, as against those that the campaign already had.
+    measures: tuple[Measure, ...] = ()
+
+    def equip(self, task: MatchingTask, name: str = "") -> MatchingTask:
+        def load_unaided(system: str) -> Alignment | None:
+            document = (self.unaided or {}).get((system, name))
+            return read_alignment(document) if document else None
+
+        load = None if self.unaided is None else load_unaided
+        return replace(task, name=name, budget=self.budget, sample=self.sample, load_unaided=load)
+
+    def gives(self, need: str) -> bool:
+        return need in NEEDS and getattr(self, need) is not None
+
+    def renews(self, reader: "Reader", result: "Iri", family: Family) -> bool:
+        """Whether a stored result is worked out again: it rests on an aid given anew, or is only a bound."""
+        from omkg.graph.alignments.repairs import is_bounded
+
+        asked = any(family_of(measure).id == family.id for measure in self.measures)
+        return any(map(self.gives, family.needs)) or (asked and is_bounded(reader, result))
+
+
+def budget_of(timeout: Amount, memory: Amount) -> Budget:
+    if timeout is None and memory is None:
+        return Budget()
+    from omkg.model.units import seconds, size_in_bytes
+
+    return Budget(
+        Budget.seconds if timeout is None else seconds(timeout),
+        Budget.megabytes if memory is None else size_in_bytes(memory) // 10**6,
+    )
+
+
+def measure_inputs(
+    measures: Iterable[str],
+    timeout: Amount = None,
+    memory: Amount = None,
+    sample: str | Path | None = None,
+    unaided: Mapping[tuple[str, str], Document] | None = None,
+) -> MeasureInputs:
+    """An aid brings the measures that rest on it. A measure whose aid is not given is refused."""
+    judged = read_sample(Document.at(sample)) if sample else None
+    implied = {
+        "sample_precision": judged and any(verdict is not None for verdict in judged.verdicts.values()),
+        "sample_recall": judged and any(judged.true_cells.values()),
+        **{measure.id: unaided for measure in GAIN.measures},
+    }
+    chosen = resolve([*measures, *(name for name, given in implied.items() if given)])
+    inputs = MeasureInputs(budget_of(timeout, memory), judged, unaided, chosen)
+    for measure in chosen:
+        for need in family_of(measure).needs:
+            if need in NEEDS and not inputs.gives(need):
+                raise OmkgError(f"{measure.id} needs {NEEDS[need]}")
+    return inputs

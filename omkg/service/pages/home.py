@@ -1,0 +1,41 @@
+"""The repository as a whole: its home page, its VoID and DCAT description, and search."""
+
+from omkg.graph.campaigns import campaign_names
+from omkg.graph.federation.catalogue import describe_catalogue
+from omkg.graph.sparql.library import named_query
+from omkg.graph.sparql.reader import Reader
+from omkg.graph.sparql.text import bind
+from omkg.graph.terms import now
+from omkg.service.grids import grid
+from omkg.service.messages import HTML, HttpReply, HttpRequest
+from omkg.service.rendering import DUMP_TYPES, RDF_TYPES, page, turtle_reply
+
+_TOOLS = "SELECT ?tool ?name { ?tool a omkg:Tool ; rdfs:label ?name } ORDER BY LCASE(?name)"
+
+
+def home(reader: Reader, request: HttpRequest) -> HttpReply:
+    if request.format(RDF_TYPES | HTML) != "html":
+        return catalogue(reader, request)
+    iris = campaign_names(reader)
+    campaigns = reader.select(named_query("campaigns").text)
+    return page(
+        "home",
+        reader,
+        request,
+        campaigns=grid(campaigns, {"campaign": lambda row: iris[row["campaign"]]}),
+        tracks=len(set(campaigns.column("track"))),
+        tools=reader.select(_TOOLS),
+        year=now().year,
+    )
+
+
+def catalogue(reader: Reader, request: HttpRequest) -> HttpReply:
+    return turtle_reply(
+        describe_catalogue(reader, request.origin, DUMP_TYPES), request.format(RDF_TYPES), request
+    )
+
+
+def search(reader: Reader, request: HttpRequest) -> HttpReply:
+    text = request.one("q").strip()
+    query = bind(named_query("search").text, {"text": text})
+    return page("search", reader, request, text=text, found=reader.select(query) if text else (), query=query)

@@ -1,0 +1,1 @@
+"""SPARQL, linked data and dumps over HTTP."""

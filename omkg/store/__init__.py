@@ -1,0 +1,1 @@
+"""The store: commits, the results that follow from them, and older formats."""

@@ -1,0 +1,1 @@
+"""Whether systems differ, and by how much."""

@@ -1,0 +1,1 @@
+"""Selecting, grouping and aggregating results, as SPARQL."""

@@ -1,0 +1,31 @@
+"""Answering a view, and laying its rows out as a pivot table."""
+
+from typing import Any
+
+from omkg.graph.sparql.text import Source
+from omkg.model.measure import Measure
+from omkg.model.table import Table
+from omkg.views.cube.compile import columns, compile_view
+from omkg.views.cube.plan import plan_view
+from omkg.views.cube.view import View
+
+
+def answer(source: Source, view: View) -> Table:
+    """The query's rows. A key that a row lacks, and a value that is no bound, are None."""
+    plan = plan_view(source, view)
+    query = compile_view(plan)
+    measures = {measure.id: measure for measure in plan.measures}
+    whole = view.aggregate in ("micro", "sum", "min", "max")
+    rows = tuple(
+        {name: _tidy(row.get(name), measures.get(name) if whole else None) for name in columns(plan)}
+        for row in source.select(query)
+    )
+    # No spread is the best one, so none is marked.
+    judged = {} if view.aggregate in ("variance", "sd") else measures
+    return Table(tuple(columns(plan)), rows, judged, keys=tuple(key.column for key in plan.keys), query=query)
+
+
+def _tidy(value: Any, measure: Measure | None) -> Any:
+    if measure and measure.integer and value is not None and value % 1 == 0:
+        return int(value)
+    return None if value == "" else value

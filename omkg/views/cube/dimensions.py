@@ -1,0 +1,87 @@
+"""The metadata that results can be grouped and filtered by, each as the SPARQL that finds it."""
+
+import re
+from dataclasses import dataclass
+
+from omkg.graph.campaigns.observations import KIND_IRIS
+from omkg.graph.terms import term
+from omkg.model.errors import unknown
+from omkg.model.namespaces import PREFIXES, compact
+
+
+@dataclass(frozen=True)
+class Dimension:
+    column: str
+    meaning: str
+    # The observation's property that leads to it, bound to ?_system, ?_test and so on.
+    # A campaign's own metadata has none: the query lists it beside each data set.
+    via: str = ""
+    patterns: tuple[str, ...] = ()
+    numeric: bool = False
+    # Whether the patterns also lead from a value back to its resources, so a filter can start there.
+    selective: bool = False
+
+
+def _stated(column: str, meaning: str, via: str, predicate: str, numeric: bool = False) -> Dimension:
+    pattern = f"GRAPH ?_{via} {{ ?_{via} {predicate} ?{column} }}"
+    return Dimension(column, meaning, via, (pattern,), numeric, selective=via != "run")
+
+
+def _optional(column: str, meaning: str, owner: str, predicate: str, numeric: bool = False) -> Dimension:
+    """An unbound key would join with everything, so a missing value is the empty string."""
+    patterns = (
+        f"OPTIONAL {{ GRAPH ?_{column}_graph {{ ?_{owner} {predicate} ?_{column}_value }} }}",
+        f'BIND (COALESCE(?_{column}_value, "") AS ?{column})',
+    )
+    if owner == "tool":
+        return Dimension(column, meaning, "system", (_TOOL, *patterns), numeric)
+    return Dimension(column, meaning, owner, patterns, numeric)
+
+
+def _kind_name() -> str:
+    expression = '""'
+    for name, iri in reversed(KIND_IRIS.items()):
+        expression = f"IF(?_entityKind = {compact(iri)}, {term(name)}, {expression})"
+    return f"BIND ({expression} AS ?kind)"
+
+
+_TOOL = "GRAPH ?_system { ?_system omkg:tool ?_tool }"
+DIMENSIONS = {
+    "system": _stated("system", "The system, as its name was submitted", "system", "rdfs:label"),
+    "tool": Dimension(
+        "tool",
+        "The tool, whatever the spelling",
+        "system",
+        (_TOOL, "GRAPH ?_tool { ?_tool rdfs:label ?tool }"),
+    ),
+    "version": _stated("version", "The tool's version", "system", "doap:revision"),
+    "test": _stated("test", "The test case", "test", "rdfs:label"),
+    "group": _optional("group", "The test group, such as 2xx", "test", "omkg:testGroup"),
+    "size": _optional("test_size", "The entities in a case's ontologies", "test", "omkg:entityCount", True),
+    "kind": Dimension("kind", "all, class, property or instance", "entityKind", (_kind_name(),)),
+    "run": _stated("run", "The number of a repeated run", "run", "omkg:repeat", True),
+    "status": _stated("status", "ok, missing, unreadable, or how the matcher failed", "run", "omkg:status"),
+    "campaign": Dimension("campaign", "The campaign"),
+    "track": Dimension("track", "The campaign's track"),
+    "year": Dimension("year", "The campaign's year", numeric=True),
+    "profile": Dimension("profile", "The campaign's scoring rules"),
+    "origin": Dimension("origin", "computed, published, or the repository that it was harvested from"),
+}
+_SYNONYMS = {"case": "test", "testcase": "test", "test_case": "test", "test_size": "size", "repeat": "run"}
+_SYNONYMS |= {"entity_kind": "kind", "type": "kind", "test_group": "group", "matcher": "system"}
+
+
+def find_dimension(name: str) -> Dimension | None:
+    """One of the usual dimensions, or any property of a tool, system or test, as in `tool.doap:license`."""
+    found = re.fullmatch(r"(tool|system|test)\.(\w+):([A-Za-z][\w-]*\w)", name, re.ASCII)
+    if found and found[2] in PREFIXES:
+        column = f"{found[1]}_{found[3].replace('-', '_')}"
+        return _optional(column, name, found[1], f"{found[2]}:{found[3]}")
+    return DIMENSIONS.get(_SYNONYMS.get(name.lower(), name.lower()))
+
+
+def dimension(name: str) -> Dimension:
+    found = find_dimension(name)
+    if found is None:
+        raise unknown("dimension", name, DIMENSIONS)
+    return found

@@ -1,0 +1,1 @@
+"""Rankings and weights, from stored scores to tables."""

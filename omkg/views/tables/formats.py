@@ -1,0 +1,216 @@
+"""A table in each output format. In every one, users' text stays text."""
+
+import csv
+import io
+import json
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from omkg.model.errors import unknown
+from omkg.model.table import Table
+from omkg.views.tables.display import Shown, is_number, numeric_columns, shown_columns, shown_rows
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
+    "≈": r"$\approx$",
+    "–": "--",
+}
+
+
+def printable(text: str) -> str:
+    """Control characters could drive a terminal or break a line-based format."""
+    return _CONTROL.sub(" ", text)
+
+
+def _text(table: Table) -> str:
+    names, numeric = shown_columns(table), numeric_columns(table)
+    grid = [
+        list(map(printable, names)),
+        *([printable(cell.text) for cell in row] for row in shown_rows(table)),
+    ]
+    # One long value must not widen every row.
+    widths = [min(80, max(len(row[index]) for row in grid)) for index in range(len(names))]
+    grid.insert(1, ["─" * width for width in widths])
+    aligns = [str.rjust if name in numeric else str.ljust for name in names]
+    return "".join(
+        "  ".join(align(text, width) for align, text, width in zip(aligns, row, widths, strict=True)).rstrip()
+        + "\n"
+        for row in grid
+    )
+
+
+def _delimited(table: Table, separator: str) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerow(map(_inert, table.columns))
+    writer.writerows([_inert(row[name]) for name in table.columns] for row in table)
+    return text.getvalue()
+
+
+def _inert(value: Any) -> Any:
+    """An apostrophe stops a spreadsheet from running text as a formula. A lone `=` is none."""
+    if isinstance(value, str) and len(value) > 1 and value.startswith(("=", "+", "-", "@", "\t", "\r")):
+        return f"'{value}"
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+def _json(table: Table) -> str:
+    def plain(value: Any) -> Any:
+        return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+    rows = (json.dumps({name: plain(value) for name, value in row.items()}, default=str) for row in table)
+    return "[\n  " + ",\n  ".join(rows) + "\n]\n" if table.rows else "[]\n"
+
+
+def _markdown(table: Table) -> str:
+    def line(cells: list[Shown]) -> str:
+        texts = (re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", printable(cell.text)) for cell in cells)
+        return (
+            "| " + " | ".join(f"**{t}**" if c.best else t for t, c in zip(texts, cells, strict=True)) + " |\n"
+        )
+
+    names, numeric = shown_columns(table), numeric_columns(table)
+    rule = "|" + "|".join(" ---: " if name in numeric else " --- " for name in names) + "|\n"
+    return line(list(map(Shown, names))) + rule + "".join(map(line, shown_rows(table)))
+
+
+def latex_text(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in printable(text))
+
+
+def _latex(table: Table) -> str:
+    def line(cells: list[Shown]) -> str:
+        texts = (
+            rf"\textbf{{{latex_text(cell.text)}}}" if cell.best else latex_text(cell.text) for cell in cells
+        )
+        return " & ".join(texts) + " \\\\\n"
+
+    names, numeric = shown_columns(table), numeric_columns(table)
+    layout = "".join("r" if name in numeric else "l" for name in names)
+    head, body = line(list(map(Shown, names))), "".join(map(line, shown_rows(table)))
+    return (
+        f"\\begin{{tabular}}{{{layout}}}\n\\toprule\n{head}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n"
+    )
+
+
+def _html(table: Table) -> str:
+    from html import escape
+
+    def line(cells: list[Shown], tag: str) -> str:
+        parts = []
+        for cell in cells:
+            text = f"<strong>{escape(cell.text)}</strong>" if cell.best else escape(cell.text)
+            parts.append(f'<{tag} align="right">{text}</{tag}>' if cell.numeric else f"<{tag}>{text}</{tag}>")
+        return f"<tr>{''.join(parts)}</tr>\n"
+
+    numeric = numeric_columns(table)
+    head = line([Shown(name, name in numeric) for name in shown_columns(table)], "th")
+    body = "".join(line(row, "td") for row in shown_rows(table))
+    return f"<table>\n<thead>\n{head}</thead>\n<tbody>\n{body}</tbody>\n</table>\n"
+
+
+def _xml(table: Table) -> str:
+    from lxml import etree
+
+    root = etree.Element("table")
+    for row in table:
+        element = etree.SubElement(root, "row")
+        for name, value in row.items():
+            if value is not None:
+                etree.SubElement(element, "value", name=printable(name)).text = printable(str(value))
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + etree.tostring(
+        root, encoding="unicode", pretty_print=True
+    )
+
+
+def _gnuplot(table: Table) -> str:
+    """A script with its data, which draws the measures as bars. Text stays in the data block, where none runs."""
+
+    def field(value: Any) -> str:
+        return repr(value) if is_number(value) else '"' + printable(str(value)).replace('"', "'") + '"'
+
+    numeric = numeric_columns(table)
+    keys = table.keys or [name for name in table.columns if name not in numeric]
+    values = [name for name in table.columns if name in numeric and name not in keys]
+    # Counts would dwarf the scores beside them.
+    values = [
+        name for name in values if name in table.measures and table.measures[name].maximum == 1
+    ] or values
+    lines = [" ".join(map(field, ["", *values]))]
+    for row in table:
+        bounds = [f"({name}: {row[name]})" for name in table.columns if name.endswith("_bound") and row[name]]
+        label = " ".join([*(str(row[name]) for name in keys), *bounds])
+        lines.append(
+            " ".join([field(label), *("NaN" if row[name] is None else field(row[name]) for name in values)])
+        )
+    data = "\n".join(lines)
+    return (
+        f"$results << END\n{data}\nEND\n"
+        "set termoption noenhanced\nset style data histograms\nset style fill solid\n"
+        "set xtics rotate by -45\nset key outside autotitle columnhead\n"
+        f"plot for [i=2:{len(values) + 1}] $results using i:xticlabels(1)\n"
+    )
+
+
+def _xlsx(table: Table) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    def cell(value: Any) -> Any:
+        if value is None or isinstance(value, int | float):
+            return value
+        written = WriteOnlyCell(sheet, printable(str(value)))
+        written.data_type = "s"
+        return written
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("results")
+    sheet.freeze_panes = "A2"
+    for values in (table.columns, *([row[name] for name in table.columns] for row in table)):
+        sheet.append(list(map(cell, values)))
+    stream = io.BytesIO()
+    book.save(stream)
+    return stream.getvalue()
+
+
+@dataclass(frozen=True)
+class Format:
+    suffix: str
+    media_type: str
+    write: Callable[[Table], str | bytes]
+
+
+FORMATS = {
+    "table": Format(".txt", "text/plain", _text),
+    "csv": Format(".csv", "text/csv", lambda table: _delimited(table, ",")),
+    "tsv": Format(".tsv", "text/tab-separated-values", lambda table: _delimited(table, "\t")),
+    "json": Format(".json", "application/json", _json),
+    "markdown": Format(".md", "text/markdown", _markdown),
+    "latex": Format(".tex", "application/x-tex", _latex),
+    "html": Format(".html", "text/html", _html),
+    "xml": Format(".xml", "application/xml", _xml),
+    "gnuplot": Format(".gp", "text/plain", _gnuplot),
+    "xlsx": Format(".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _xlsx),
+}
+
+
+def render(table: Table, format: str = "table") -> bytes:
+    """The table as the bytes of a file in one of the formats."""
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    written = FORMATS[format].write(table)
+    return written if isinstance(written, bytes) else written.encode(errors="replace")

@@ -1,0 +1,80 @@
+"""Drawing a sheet of cells for someone to judge."""
+
+import heapq
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from omkg.formats.alignment.memory import AlignmentLike
+from omkg.formats.alignment.samples import COLUMNS, FIND, JUDGE
+from omkg.measures.comparison import judge
+from omkg.measures.families.sampling import cell_place, draw, place
+from omkg.measures.task import MatchingTask
+from omkg.model.alignment import EQUIVALENT, local_name
+from omkg.model.errors import OmkgError
+from omkg.model.namespaces import OWL
+from omkg.model.ontology import Ontology
+from omkg.model.table import Table
+from omkg.workflows.alignments.subjects import peers_of, tasks_of
+
+if TYPE_CHECKING:
+    from omkg.store.store import StoreLike
+
+# A spreadsheet would round a longer one, or group its digits.
+HIGHEST_SEED = 999
+
+
+def sample(
+    *subjects: AlignmentLike,
+    size: int = 100,
+    entities: int = 0,
+    seed: int = 1,
+    store: "StoreLike" = None,
+    **files: Any,
+) -> Table:
+    """A sheet with `size` cells of each alignment to judge, and `entities` sources to find targets for.
+
+    It does not say who proposed a cell, and its rows are in random order, so a judge may stop early.
+    """
+    if size < 1 or entities < 0 or not 0 <= seed <= HIGHEST_SEED:
+        raise OmkgError(
+            f"the size must be 1 or more, the entities 0 or more, and the seed 0 to {HIGHEST_SEED}"
+        )
+    rows = [
+        {"test": task.name or None, "seed": seed} | row
+        for task in tasks_of(subjects, store, **files)
+        for row in (*_to_judge(task, size, seed), *_to_find(task, entities, seed))
+    ]
+    return Table.of(rows, COLUMNS)
+
+
+def _to_judge(task: MatchingTask, size: int, seed: int) -> Iterator[dict[str, Any]]:
+    drawn = {
+        cell
+        for alignment in peers_of(task).values()
+        for cell in draw(judge(alignment, task).proposed, size, seed)
+    }
+    for source, target, relation in sorted(drawn, key=lambda cell: cell_place(seed, cell)):
+        labels = {"source_label": _label(task.source, source), "target_label": _label(task.target, target)}
+        yield {"task": JUDGE, "source": source, "relation": relation, "target": target} | labels
+
+
+def _to_find(task: MatchingTask, number: int, seed: int) -> Iterator[dict[str, Any]]:
+    """Recall needs true cells that were found with no regard to any system."""
+    if not number:
+        return
+    if not task.source:
+        raise OmkgError("entities are drawn from the source ontology; give it with --source")
+    names = (
+        name for name in task.source.kinds if not name.startswith(OWL) and name not in task.source.unaligned
+    )
+    for name in heapq.nsmallest(number, names, key=lambda name: place(seed, [name])):
+        yield {
+            "task": FIND,
+            "source": name,
+            "source_label": _label(task.source, name),
+            "relation": EQUIVALENT,
+        }
+
+
+def _label(ontology: Ontology | None, entity: str) -> str:
+    return next(iter(ontology.labels.get(entity, ()) if ontology else ()), local_name(entity))

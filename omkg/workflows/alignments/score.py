@@ -1,0 +1,111 @@
+"""Scoring alignments against a reference, with no store."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
+from omkg.measures.catalogue import ALWAYS, families_of, resolve
+from omkg.measures.comparison import judge
+from omkg.measures.observe import observe
+from omkg.model.alignment import Alignment
+from omkg.model.errors import FormatError, OmkgError
+from omkg.model.measure import Measure
+from omkg.model.names import Names, names
+from omkg.model.notices import notify, progress
+from omkg.model.profile import Profile
+from omkg.model.run import Observation
+from omkg.model.table import BOUND_SUFFIX, Table
+from omkg.model.track import Document
+from omkg.scoring.cases import remarks
+from omkg.scoring.inputs import Amount, measure_inputs
+from omkg.scoring.preparing import check_needs, prepare, rules, system_names
+
+
+def score(
+    *alignments: AlignmentLike,
+    reference: AlignmentLike | None = None,
+    source: File | None = None,
+    target: File | None = None,
+    profile: File | Profile = "default",
+    measures: Names = (),
+    threshold: float | None = None,
+    input: AlignmentLike | None = None,
+    unaided: File | Sequence[File] = (),
+    sample: File | None = None,
+    reasoner_timeout: Amount = None,
+    reasoner_memory: Amount = None,
+    by_kind: bool = False,
+    strict: bool = True,
+) -> Table:
+    """One row per alignment, or per alignment and kind of entity.
+
+    An unreadable alignment raises FormatError. With `strict=False` it is left out and named in `errors`.
+    `input` is a partial alignment that the systems were given, `unaided` has each one's result without
+    it, and `sample` is a judged sheet from `omkg.sample`.
+    """
+    systems = system_names([_name(given, index) for index, given in enumerate(alignments, 1)])
+    inputs = measure_inputs(
+        names(measures), reasoner_timeout, reasoner_memory, sample, _unaided(unaided, systems)
+    )
+    asked, chosen = inputs.measures, resolve([*ALWAYS, *(measure.id for measure in inputs.measures)])
+    task = inputs.equip(prepare(reference, source, target, rules(profile, threshold)))
+    errors: list[str] = []
+    readable: Iterable[tuple[str, Alignment]] = _readable(alignments, systems, None if strict else errors)
+    if input is not None:
+        task = replace(task, input=as_alignment(input, "input"))
+    if len(alignments) > 1 and any("peers" in family.needs for family in families_of(asked)):
+        peers = dict(readable)
+        task, readable = replace(task, load_peers=lambda: peers), peers.items()
+    check_needs(asked or chosen, task)
+    if by_kind and not (source or target):
+        raise OmkgError("kinds of entity come from the ontologies; give the source or the target")
+    rows: list[dict[str, Any]] = []
+    for system, alignment in progress(readable, "Scoring", len(alignments)):
+        comparison = judge(alignment, task, system)
+        observations = list(observe(comparison, families_of(chosen), by_kind=by_kind))
+        rows += _rows(alignment.name, observations, chosen, by_kind)
+        for remark in remarks(comparison):
+            notify(remark)
+    keys = ("alignment", "kind") if by_kind else ("alignment",)
+    columns = {measure.id: measure for measure in chosen}
+    return Table.of(rows, [*keys, *columns], measures=columns, errors=tuple(errors), keys=keys)
+
+
+def _name(given: AlignmentLike, index: int) -> str:
+    return str(given) if isinstance(given, str | Path) else f"alignment {index}"
+
+
+def _readable(
+    alignments: Sequence[AlignmentLike], systems: Sequence[str], errors: list[str] | None
+) -> Iterator[tuple[str, Alignment]]:
+    """One at a time, so that many large files are not all in memory."""
+    for index, (system, given) in enumerate(zip(systems, alignments, strict=True), 1):
+        try:
+            yield system, as_alignment(given, _name(given, index))
+        except FormatError as error:
+            if errors is None:
+                raise
+            errors.append(str(error))
+
+
+def _unaided(given: File | Sequence[File], systems: Sequence[str]) -> dict[tuple[str, str], Document] | None:
+    files = [given] if isinstance(given, str | Path) else given
+    if files and len(files) != len(systems):
+        raise OmkgError(f"give one unaided result for each alignment: {len(systems)}, not {len(files)}")
+    return {(system, ""): Document.at(file) for system, file in zip(systems, files, strict=False)} or None
+
+
+def _rows(
+    name: str, observations: Iterable[Observation], measures: Sequence[Measure], by_kind: bool
+) -> Iterator[dict[str, Any]]:
+    wanted = {measure.id for measure in measures}
+    rows: dict[str, dict[str, Any]] = {}
+    for observation in observations:
+        row = rows.setdefault(
+            observation.kind, {"alignment": name} | ({"kind": observation.kind} if by_kind else {})
+        )
+        row |= {key: value for key, value in observation.scores.values.items() if key in wanted}
+        row |= {key + BOUND_SUFFIX: side for key, side in observation.scores.bounds.items() if key in wanted}
+    return iter(rows.values())

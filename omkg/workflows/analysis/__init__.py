@@ -1,0 +1,1 @@
+"""Asking about results: views, queries, comparisons, plots and reports."""

@@ -1,0 +1,29 @@
+"""Plots of stored results."""
+
+from pathlib import Path
+
+from omkg.model.names import Names
+from omkg.store.store import Store, StoreLike
+from omkg.views.plots.canvas import Picture
+from omkg.views.plots.digraph import picture_format
+from omkg.views.plots.kinds import draw
+
+
+def plot(
+    kind: str,
+    *campaigns: str,
+    measure: str | None = None,
+    systems: Names = (),
+    tests: Names = (),
+    title: str | None = None,
+    output: str | Path | None = None,
+    store: StoreLike = None,
+) -> Picture:
+    """Draw a kind of plot. The picture has matplotlib's `figure`, and shows itself in a notebook."""
+    if output:
+        picture_format(output)
+    reader = Store.at(store).read()
+    picture = draw(reader, kind, campaigns, measure=measure, systems=systems, tests=tests, title=title)
+    if output:
+        picture.save(output)
+    return picture

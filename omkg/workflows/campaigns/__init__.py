@@ -1,0 +1,1 @@
+"""Making campaigns from submitted alignments or published figures."""

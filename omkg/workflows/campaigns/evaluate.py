@@ -1,0 +1,125 @@
+"""Evaluating a folder of submitted alignments on a track."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from omkg.execution.executor import executor
+from omkg.formats.folders import opened
+from omkg.formats.track.results import read_results
+from omkg.formats.track.tracks import read_track
+from omkg.measures.catalogue import ALWAYS, families_of, resolve
+from omkg.model.errors import OmkgError
+from omkg.model.measure import Measure
+from omkg.model.names import Names, names
+from omkg.model.profile import Profile
+from omkg.model.table import Table
+from omkg.model.track import Submission, Track
+from omkg.scoring.batches import check_measurable, score_all, with_missing
+from omkg.scoring.cases import ScoringJob
+from omkg.scoring.inputs import Amount, MeasureInputs, measure_inputs
+from omkg.scoring.preparing import rules
+from omkg.scoring.totals import check_tallied, tally
+from omkg.views.cube.view import View
+from omkg.workflows.campaigns.stored_files import stored_files
+
+if TYPE_CHECKING:
+    from omkg.store.store import StoreLike
+
+
+def evaluate(
+    track: str | Path,
+    results: str | Path,
+    campaign: str | None = None,
+    *,
+    profile: str | Path | Profile | None = None,
+    measures: Names = (),
+    threshold: float | None = None,
+    by: Names = "system",
+    aggregate: str = "micro",
+    year: int | None = None,
+    description: str | None = None,
+    blind: bool = False,
+    private: bool = False,
+    save: bool = True,
+    reasoner_timeout: Amount = None,
+    reasoner_memory: Amount = None,
+    sample: str | Path | None = None,
+    unaided: str | None = None,
+    scheduler: str | None = None,
+    store: "StoreLike" = None,
+) -> Table:
+    """Score, store, and give the campaign's table. Files that could not be read are named in its `errors`.
+
+    A stored campaign keeps its profile and measures, so a new system can join with its name alone.
+    """
+    if save and campaign is None:
+        raise OmkgError("name the campaign, or do not store the results")
+    view = View.of(campaign or "", by, aggregate=aggregate)
+    scoring = rules(profile or "default", threshold) if profile or threshold is not None else None
+    inputs = measure_inputs(
+        names(measures), reasoner_timeout, reasoner_memory, sample, stored_files(store, unaided)
+    )
+    with opened(track) as track_folder, opened(results) as results_folder, executor(scheduler) as workers:
+        cases = read_track(track_folder)
+        check_measurable(inputs.measures, cases)
+        submissions = with_missing(read_results(results_folder, cases), cases)
+        ids = [
+            *(measure.id for measure in inputs.measures),
+            *(name for s in submissions for name in s.recorded),
+        ]
+        if save:
+            # Only now, since the graph takes longer to import than a usual track takes to score.
+            from omkg.store.store import Store
+            from omkg.views.cube.answer import answer
+            from omkg.views.cube.dimensions import dimension
+            from omkg.workflows.campaigns.recording import jobs, plan_evaluation
+            from omkg.workflows.campaigns.storing import commit
+
+            for name in view.by:
+                dimension(name)
+            home = Store.at(store)
+            reader = home.read(or_empty=True)
+            evaluation = replace(
+                plan_evaluation(reader, view.campaigns[0], cases, scoring, ids, year, description),
+                inputs=inputs,
+            )
+            scored = score_all(jobs(reader, home.file_store, evaluation, submissions), workers)
+            del reader
+            commit(home, evaluation, scored, blind=blind, private=private)
+            table = answer(home.read(), view)
+        else:
+            check_tallied(view)
+            listed = resolve([*ALWAYS, *ids])
+            scored = score_all(
+                _unsaved(cases, submissions, scoring or Profile(), listed, view, inputs), workers
+            )
+            table = tally([run for result in scored for run in result.runs], listed, view)
+    return replace(table, errors=tuple(run.error for result in scored for run in result.runs if run.error))
+
+
+def _unsaved(
+    track: Track,
+    submissions: Sequence[Submission],
+    profile: Profile,
+    measures: Sequence[Measure],
+    view: View,
+    inputs: MeasureInputs,
+) -> list[ScoringJob]:
+    ids = tuple(measure.id for measure in measures)
+    compared = any("peers" in family.needs for family in families_of(measures))
+    own: dict[str, list[Submission]] = {case.name: [] for case in track.cases}
+    for submission in submissions:
+        own[submission.test].append(submission)
+    return [
+        ScoringJob(
+            case,
+            profile,
+            [(each, ids) for each in own[case.name]],
+            own[case.name] * compared,
+            "kind" in view.by,
+            inputs,
+        )
+        for case in track.cases
+    ]

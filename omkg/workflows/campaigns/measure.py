@@ -1,0 +1,63 @@
+"""Adding measures to a stored campaign, from the files that the store kept."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from omkg.execution.executor import executor
+from omkg.graph.campaigns import read_campaign
+from omkg.graph.tracks.cases import stored_case
+from omkg.measures.catalogue import family_of
+from omkg.model.errors import OmkgError
+from omkg.model.names import Names, names
+from omkg.model.table import Table
+from omkg.model.track import Track
+from omkg.scoring.batches import check_measurable, score_all
+from omkg.scoring.inputs import Amount, measure_inputs
+from omkg.store.store import Store, StoreLike
+from omkg.views.cube.answer import answer
+from omkg.views.cube.view import View
+from omkg.workflows.campaigns.recording import jobs, plan_evaluation
+from omkg.workflows.campaigns.stored_files import stored_files
+from omkg.workflows.campaigns.storing import commit
+
+
+def measure(
+    campaign: str,
+    measures: Names = (),
+    *,
+    by: Names = "system",
+    reasoner_timeout: Amount = None,
+    reasoner_memory: Amount = None,
+    sample: str | Path | None = None,
+    unaided: str | None = None,
+    scheduler: str | None = None,
+    store: StoreLike = None,
+) -> Table:
+    """Compute the measures for each run that lacks them, and give the campaign's table."""
+    home = Store.at(store)
+    inputs = measure_inputs(
+        names(measures), reasoner_timeout, reasoner_memory, sample, stored_files(home, unaided)
+    )
+    if not (chosen := inputs.measures):
+        raise OmkgError("name some measures, or give a judged sample or the unaided campaign")
+    if taken := [each.id for each in chosen if family_of(each).compute is None]:
+        raise OmkgError(
+            f"{taken[0]} is not computed from an alignment; `omkg run` or `import table` gives it"
+        )
+    reader = home.read()
+    stored = read_campaign(reader, campaign)
+    if stored.origin != "computed":
+        raise OmkgError(
+            f"the campaign {campaign} holds {stored.origin} results, with no alignments to measure"
+        )
+    cases = tuple(stored_case(reader, home.file_store, test) for test in stored.tests.values())
+    track = Track(reader.value(stored.track, "rdfs:label"), cases)
+    check_measurable(chosen, track)
+    evaluation = replace(
+        plan_evaluation(reader, campaign, track, None, [each.id for each in chosen]), inputs=inputs
+    )
+    with executor(scheduler) as workers:
+        scored = score_all(jobs(reader, home.file_store, evaluation, ()), workers)
+    del reader
+    commit(home, evaluation, scored)
+    return answer(home.read(), View.of(campaign, by))

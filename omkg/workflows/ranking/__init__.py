@@ -1,0 +1,1 @@
+"""Surveys, weights and rankings."""

@@ -1,0 +1,90 @@
+"""Invitations: unguessable links at which experts answer a stored survey."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass, replace
+
+from omkg.graph.preferences.surveys import pseudonym, read_survey, stored_key, survey_iri
+from omkg.graph.sparql.reader import OPERATOR
+from omkg.graph.terms import node, now
+from omkg.model import limits
+from omkg.model.errors import NotFoundError, OmkgError
+from omkg.model.names import Names, names
+from omkg.model.survey import Answer, Comparisons, Survey
+from omkg.model.table import Table
+from omkg.ranking.consistency import Consistency, consistency
+from omkg.store.store import Store, StoreLike
+from omkg.workflows.ranking.surveys import answer_survey, open_survey
+
+_INVITED = "SELECT ?name { ?invitation omkg:tokenDigest $digest ; omkg:invitesTo ?survey . ?survey rdfs:label ?name }"
+
+
+@dataclass(frozen=True)
+class Invitation:
+    # Without anyone's answers.
+    survey: Survey
+    answer: Answer | None
+    consistency: Consistency | None
+
+
+def invite(
+    survey: str,
+    count: int = 1,
+    *,
+    criteria: Names = (),
+    description: str = "",
+    address: str | None = None,
+    store: StoreLike = None,
+) -> Table:
+    """New links, one for each expert. With criteria, the survey is opened first. Only their digests are stored."""
+    if not 1 <= count <= limits.EXPERTS:
+        raise OmkgError(f"invite 1 to {limits.EXPERTS:,} experts at a time")
+    home = Store.at(store)
+    if names(criteria):
+        open_survey(survey, criteria, description=description, store=home)
+    tokens = [secrets.token_urlsafe(24) for _ in range(count)]
+    with home.write() as change:
+        read_survey(change.reader, survey)
+        iri = survey_iri(change.base, survey)
+        for digest in map(_digest, tokens):
+            facts = {"omkg:invitesTo": iri, "omkg:tokenDigest": digest, "dcterms:created": now()}
+            own = iri / "invitation" / digest[:16]
+            change.put(own, [iri, OPERATOR], node(own, "omkg:Invitation", facts))
+        root = (address or change.base).rstrip("/")
+    return Table.of({"survey": survey, "link": f"{root}/answer/{token}"} for token in tokens)
+
+
+def close_survey(survey: str, *, store: StoreLike = None) -> int:
+    """Make every link to the survey stop working; the answers stay. Gives the number of links."""
+    with Store.at(store).write() as change:
+        read_survey(change.reader, survey)
+        links = change.reader.select(
+            "SELECT ?iri { ?iri omkg:invitesTo $survey }", survey=survey_iri(change.base, survey)
+        )
+        for iri in links.column("iri"):
+            change.remove(iri)
+    return len(links)
+
+
+def read_invitation(token: str, *, store: StoreLike = None) -> Invitation:
+    reader = Store.at(store).read()
+    invited = reader.select(_INVITED, digest=_digest(token))
+    if not invited:
+        raise NotFoundError("This invitation is not known, or its survey has closed.")
+    survey = read_survey(reader, invited[0]["name"])
+    expert = pseudonym(stored_key(reader, survey.name) or "", _digest(token))
+    answer = next((answer for answer in survey.answers if answer.expert == expert), None)
+    return Invitation(
+        replace(survey, answers=()), answer, consistency(answer, survey.criteria) if answer else None
+    )
+
+
+def answer_invitation(token: str, comparisons: Comparisons, *, store: StoreLike = None) -> Consistency:
+    """Store the answer of whoever holds the link, in place of any earlier one."""
+    return answer_survey(
+        read_invitation(token, store=store).survey.name, _digest(token), comparisons, store=store
+    )
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

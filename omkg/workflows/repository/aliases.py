@@ -1,0 +1,43 @@
+"""Saying that several names mean one tool."""
+
+from omkg.graph.access import set_private
+from omkg.graph.change import Change
+from omkg.graph.terms import Iri, node
+from omkg.graph.tools.systems import describe_system, put_tool, tool_iri, tool_name
+from omkg.model.errors import OmkgError
+from omkg.store.store import Store, StoreLike
+
+
+def alias(tool: str, *spellings: str, store: StoreLike = None) -> None:
+    """Say that these names mean one tool. Stored systems that go by them become versions of it."""
+    with Store.at(store).write() as change:
+        reader, iri = change.reader, put_tool(change, tool)
+        labels = set(spellings)
+        for other in {tool_iri(change.base, tool_name(reader, spelling)) for spelling in spellings} - {iri}:
+            labels.update(_merge(change, other, iri))
+        own = reader.select("SELECT * { GRAPH $graph { ?tool skos:altLabel ?name } }", graph=iri / "aliases")
+        stored = own.column("name")
+        elsewhere = set(reader.values(iri, "skos:altLabel")) - set(stored)
+        change.put(
+            iri / "aliases", [iri], node(iri, None, {"skos:altLabel": sorted({*stored, *labels} - elsewhere)})
+        )
+
+
+def _merge(change: Change, other: Iri, tool: Iri) -> list[str]:
+    """Move another tool's systems to this one, and give the names that it went by."""
+    reader = change.reader
+    if reader.values(other, "dcterms:accessRights"):
+        set_private(change, tool)
+    systems = reader.select(
+        "SELECT * { ?iri omkg:tool $tool ; rdfs:label ?name ; doap:revision ?version }", tool=other
+    )
+    own = reader.dependents([other]) - reader.dependents(systems.column("iri"))
+    if own - {other, other / "aliases"}:
+        raise OmkgError(
+            f"{reader.value(other, 'rdfs:label')} is registered as a tool of its own; name it first"
+        )
+    for row in systems:
+        owners = set(reader.values(row["iri"], "omkg:belongsTo")) - {other}
+        describe_system(change, row["iri"], row["name"], row["version"], tool, *owners)
+    change.removed |= own
+    return [*reader.values(other, "rdfs:label"), *reader.values(other, "skos:altLabel")]

@@ -1,0 +1,1 @@
+"""Running matchers, and generating tracks for them."""

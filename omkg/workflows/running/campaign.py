@@ -1,0 +1,201 @@
+"""One campaign on one track: make the runs that are lacking, then score and store them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from omkg.execution.jobs import Executor
+from omkg.execution.local import LOCAL
+from omkg.graph.campaigns.executions import put_execution
+from omkg.graph.campaigns.runs import read_runs
+from omkg.graph.campaigns.workflows import link_workflow, put_workflow
+from omkg.graph.change import Change
+from omkg.graph.tools.registry import put_namesake
+from omkg.matchers.runner import perform
+from omkg.measures.families.assistance import GAIN
+from omkg.model.errors import OmkgError
+from omkg.model.measure import Scores
+from omkg.model.notices import notify, plural, progress
+from omkg.model.plan import CampaignPlan
+from omkg.model.run import Run
+from omkg.model.tool import Execution, Matcher
+from omkg.model.track import MISSING, OK, UNREADABLE, Submission
+from omkg.scoring.batches import score_all
+from omkg.store.store import Store
+from omkg.workflows.campaigns.recording import Evaluation, jobs, plan_evaluation
+from omkg.workflows.campaigns.stored_files import stored_files
+from omkg.workflows.campaigns.storing import commit
+from omkg.workflows.running.journal import Journal
+from omkg.workflows.running.schedule import Again, Schedule, jobs_of, schedule_of
+
+RECORDED = ("runtime", "cpu_time", "peak_memory")
+# To finish, these would have needed at least what they took.
+CUT_SHORT = ("timeout", "out_of_memory", "crashed")
+
+
+def run_campaign(
+    home: Store,
+    evaluation: Evaluation,
+    plan: CampaignPlan,
+    matchers: Sequence[Matcher],
+    workers: Executor,
+    again: Again,
+) -> None:
+    journal = Journal(home.folder / "journal", evaluation.campaign.name)
+    wanted = {job.key: job for job in jobs_of(plan, matchers, evaluation)}
+    schedule = schedule_of(wanted, home.read(), evaluation, journal, again)
+    finished, results = list(schedule.recovered), workers.timed(perform, schedule.pending, plan.parallel)
+    try:
+        for _, (execution, alignment) in progress(results, "Running", len(schedule.pending)):
+            _tell_first_failure(execution, finished)
+            finished.append(journal.add(execution, alignment))
+            del alignment  # The last one may be large, and would stay while all are scored.
+    except (KeyboardInterrupt, OmkgError):
+        results.close()
+        _keep(home, evaluation, plan, schedule, finished, journal)
+        raise
+    _store(home, evaluation, plan, schedule, finished, workers)
+    journal.discard(finished)
+
+
+def with_unaided(
+    home: Store,
+    evaluation: Evaluation,
+    plan: CampaignPlan,
+    matchers: Sequence[Matcher],
+    workers: Executor,
+    again: Again,
+) -> Evaluation:
+    """Where a gain is wanted, first conduct a twin campaign without the input, to measure it against."""
+    campaign = evaluation.campaign
+    if not {measure.id for measure in GAIN.measures}.intersection(campaign.measures):
+        return evaluation
+    if not plan.input:
+        raise OmkgError("a gain cannot be measured while the input alignment is withheld")
+    name, about = f"{campaign.name}-unaided", f"The runs of {campaign.name} without the input alignment."
+    twin = plan_evaluation(
+        home.read(), name, evaluation.track, campaign.profile, RECORDED, campaign.year, about
+    )
+    hidden = plan.private or bool(home.read().value(campaign.iri, "dcterms:accessRights"))
+    run_campaign(home, twin, replace(plan, input=False, private=hidden), matchers, workers, again)
+    delivered = any(run.sha256 and run.status == OK for run in read_runs(home.read(), twin.campaign))
+    return replace(
+        evaluation, inputs=replace(evaluation.inputs, unaided=stored_files(home, name) if delivered else {})
+    )
+
+
+def _tell_first_failure(execution: Execution, earlier: Sequence[Execution]) -> None:
+    """At once, so that nobody waits for a whole campaign to learn of a mistyped option."""
+    outcome, system = execution.outcome, execution.system
+    if outcome.status != OK and not any(
+        (e.system, e.outcome.status) == (system, outcome.status) for e in earlier
+    ):
+        notify(f"{system} on {execution.test}: {outcome.status}, {outcome.cause}")
+
+
+def _keep(
+    home: Store,
+    evaluation: Evaluation,
+    plan: CampaignPlan,
+    schedule: Schedule,
+    finished: list[Execution],
+    journal: Journal,
+) -> None:
+    """After an interruption. A changed matcher's runs wait in the journal, so that old and new never mix."""
+    if finished:
+        notify(f"stopped after {plural(len(finished), 'run')}. They are kept, and the same command resumes")
+    changed = {system for system, _, _ in schedule.stale}
+    if storable := [execution for execution in finished if execution.system not in changed]:
+        begun = {execution.system for execution in storable}
+        partial_jobs = {key: job for key, job in schedule.jobs.items() if key[0] in begun}
+        _store(
+            home, evaluation, plan, replace(schedule, jobs=partial_jobs, stale=frozenset()), storable, LOCAL
+        )
+        journal.discard(storable)
+
+
+def _store(
+    home: Store,
+    evaluation: Evaluation,
+    plan: CampaignPlan,
+    schedule: Schedule,
+    finished: list[Execution],
+    workers: Executor,
+) -> None:
+    made = {execution.key for execution in finished}
+    void = frozenset(run.iri for key, run in schedule.stored.items() if key in made or key in schedule.stale)
+    evaluation = replace(
+        evaluation, void=void, versions={key[0]: job.matcher.version for key, job in schedule.jobs.items()}
+    )
+    # A repeat that has begun lists the runs that it lacks, so that no average passes for a whole one.
+    begun = {(system, repeat) for system, _, repeat in made}
+    lacking = [key for key in schedule.jobs if key not in made and (key[0], key[2]) in begun]
+    submissions = [*map(_submission, finished), *(Submission(s, t, None, MISSING, n) for s, t, n in lacking)]
+    scored = score_all(jobs(home.read(), home.file_store, evaluation, submissions), workers)
+    scored = [replace(result, runs=tuple(map(_bounded, result.runs))) for result in scored]
+    errors = {_key(run.submission): run.error for result in scored for run in result.runs if run.error}
+    executions = [_unreadable(e, errors[e.key]) if e.key in errors else e for e in finished]
+    commit(
+        home,
+        evaluation,
+        scored,
+        blind=plan.blind,
+        private=plan.private,
+        also=partial(_describe, evaluation, plan, schedule, executions),
+    )
+    _tell_failures(executions, evaluation.campaign.name)
+
+
+def _submission(execution: Execution) -> Submission:
+    outcome = execution.outcome
+    taken = {name: value for name in RECORDED if (value := getattr(outcome, name)) is not None}
+    return Submission(
+        execution.system, execution.test, outcome.alignment, outcome.status, execution.repeat, taken
+    )
+
+
+def _key(submission: Submission) -> tuple[str, str, int]:
+    return submission.system, submission.test, submission.repeat
+
+
+def _unreadable(execution: Execution, error: str) -> Execution:
+    return replace(execution, outcome=replace(execution.outcome, status=UNREADABLE, cause=error))
+
+
+def _bounded(run: Run) -> Run:
+    if run.submission.status not in CUT_SHORT:
+        return run
+    observations = (
+        replace(seen, scores=Scores(seen.scores.values, {seen.cube: "lower"}))
+        if seen.cube in RECORDED
+        else seen
+        for seen in run.observations
+    )
+    return replace(run, observations=tuple(observations))
+
+
+def _describe(
+    evaluation: Evaluation,
+    plan: CampaignPlan,
+    schedule: Schedule,
+    executions: Sequence[Execution],
+    change: Change,
+) -> None:
+    for matcher in {
+        job.matcher.name: job.matcher for job in schedule.jobs.values() if job.matcher.tool
+    }.values():
+        put_namesake(change, matcher)
+    for execution in executions:
+        put_execution(change, evaluation.campaign.iri, execution)
+    if plan.workflow:
+        link_workflow(change, evaluation.campaign.iri, put_workflow(change, plan.workflow, plan.private))
+
+
+def _tell_failures(executions: Sequence[Execution], campaign: str) -> None:
+    unreadable = {e.system: e.outcome.cause for e in executions if e.outcome.status == UNREADABLE}
+    for cause in unreadable.values():
+        notify(f"unreadable: {cause}")
+    if failed := Counter(e.outcome.status for e in executions if e.outcome.status != OK):
+        counts = ", ".join(f"{number} {status}" for status, number in failed.items())
+        notify(f"runs without an alignment: {counts}. See `omkg query logs -p campaign={campaign}`")

@@ -1,0 +1,219 @@
+"""Running matchers on tracks."""
+
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, get_args
+
+from omkg.execution.executor import executor
+from omkg.formats.config.campaigns import read_plan
+from omkg.formats.config.parameters import read_parameters
+from omkg.formats.folders import opened
+from omkg.formats.track.tracks import read_track
+from omkg.graph.tools.registry import find_matcher
+from omkg.matchers import kinds
+from omkg.matchers.function import BASELINE_PREFIX, BASELINES
+from omkg.matchers.packages import packed
+from omkg.measures.catalogue import families_of, resolve
+from omkg.model.errors import OmkgError, unknown
+from omkg.model.names import Names, names
+from omkg.model.plan import CampaignPlan
+from omkg.model.profile import Profile
+from omkg.model.table import Table
+from omkg.model.tool import Matcher, RunLimits
+from omkg.model.track import Document, Track
+from omkg.model.units import seconds, size_in_bytes
+from omkg.scoring.batches import check_measurable
+from omkg.scoring.inputs import NEEDS, Amount, MeasureInputs, budget_of
+from omkg.scoring.preparing import rules
+from omkg.store.store import Store, StoreLike
+from omkg.views.cube.efficiency import run_table, run_view
+from omkg.workflows.campaigns.recording import Evaluation, plan_evaluation
+from omkg.workflows.running import generate
+from omkg.workflows.running.campaign import RECORDED, run_campaign, with_unaided
+from omkg.workflows.running.scaling import tell_scaling
+from omkg.workflows.running.schedule import Again
+
+# A spec or a function for each name; or texts such as NAME=SPEC, a baseline's name or a registered tool's.
+Matchers = Mapping[str, str | Callable[..., Any]] | Iterable[str]
+TOOL_PREFIX = "tool:"
+
+
+def run(
+    track: str | Path,
+    campaign: str | None = None,
+    matchers: Matchers = (),
+    *,
+    parameters: Mapping[str, Any] | str | Path | None = None,
+    tests: Names = (),
+    timeout: float | str | None = None,
+    memory: int | str | None = None,
+    repeat: int | None = None,
+    parallel: int | None = None,
+    input: bool | None = None,
+    again: Again = "none",
+    profile: str | Path | Profile | None = None,
+    measures: Names = (),
+    by: Names = "system",
+    aggregate: str = "micro",
+    blind: bool = False,
+    private: bool = False,
+    reasoner_timeout: Amount = None,
+    reasoner_memory: Amount = None,
+    seals_client: str | Path | None = None,
+    scheduler: str | None = None,
+    store: StoreLike = None,
+) -> Table:
+    """Run the matchers on a track, or do what a campaign file says; then score, store and tabulate.
+
+    Arguments take precedence over the file. Finished runs are kept, so a second call does only what is left.
+    """
+    if again not in get_args(Again):
+        raise unknown("choice for again", str(again), get_args(Again))
+    plan = (
+        read_plan(Document.at(track))
+        if Path(track).suffix.lower() == ".toml"
+        else CampaignPlan(tracks=(Path(track),))
+    )
+    stated: dict[str, Any] = {
+        "name": campaign,
+        "repeat": repeat,
+        "parallel": parallel,
+        "input": input,
+        "profile": profile,
+    }
+    stated |= {"tests": names(tests) or None, "seals_client": seals_client}
+    plan = replace(
+        plan,
+        matchers={**plan.matchers, **{matcher.name: (matcher, Path()) for matcher in _given(matchers)}},
+        measures=names([*plan.measures, *names(measures)]),
+        limits=RunLimits(
+            plan.limits.timeout if timeout is None else seconds(timeout),
+            plan.limits.memory if memory is None else size_in_bytes(memory),
+        ),
+        budget=budget_of(reasoner_timeout, reasoner_memory),
+        blind=plan.blind or blind,
+        private=plan.private or private,
+        **{key: value for key, value in stated.items() if value is not None},
+    )
+    common = read_parameters(Document.at(parameters)) if isinstance(parameters, str | Path) else parameters
+    home, view = Store.at(store), run_view(by, aggregate)
+    campaigns = _carry_out(plan, common or {}, home, scheduler, again)
+    return run_table(home.read(), replace(view, campaigns=campaigns))
+
+
+def _carry_out(
+    plan: CampaignPlan, common: Mapping[str, Any], home: Store, scheduler: str | None, again: Again
+) -> tuple[str, ...]:
+    """All that can be checked is checked before the first run."""
+    if not plan.name:
+        raise OmkgError("name the campaign")
+    if not plan.matchers or not (plan.tracks or plan.generate):
+        raise OmkgError(f"there is no {'track' if plan.matchers else 'matcher'} to run")
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="omkg-")))
+        matchers = [
+            packed(_ready(matcher, folder, plan, common, home), scratch / str(number))
+            for number, (matcher, folder) in enumerate(plan.matchers.values())
+        ]
+        for matcher in matchers if not scheduler else ():
+            with kinds.about(matcher):
+                kinds.kind_of(matcher).check(matcher)
+        workers = stack.enter_context(executor(scheduler))
+        evaluations = _evaluations(plan, list(_tracks(plan, scratch, stack)), home)
+        # Makes the store, so that one that cannot be written is known now.
+        with home.write():
+            pass
+        for evaluation in evaluations:
+            run_campaign(
+                home,
+                with_unaided(home, evaluation, plan, matchers, workers, again),
+                plan,
+                matchers,
+                workers,
+                again,
+            )
+            tell_scaling(home, evaluation)
+    return tuple(evaluation.campaign.name for evaluation in evaluations)
+
+
+def _given(matchers: Matchers) -> Iterator[Matcher]:
+    texts = [matchers] if isinstance(matchers, str) else matchers
+    pairs = list(matchers.items() if isinstance(matchers, Mapping) else map(_named, texts))
+    for name, spec in pairs:
+        if sum(name == other for other, _ in pairs) > 1:
+            raise OmkgError(f"two matchers are named {name}")
+        yield kinds.of_function(name, spec) if callable(spec) else Matcher(name, str(spec))
+
+
+def _named(text: str) -> tuple[str, str]:
+    name, is_named, spec = text.partition("=")
+    if is_named and not re.search(r"[$/]|\s-", name):
+        return name.strip(), spec
+    if re.search(r"[\s/$]", text):
+        raise OmkgError(f"give the matcher a name, as in NAME={text}")
+    return text.removeprefix(BASELINE_PREFIX).removeprefix(TOOL_PREFIX), text
+
+
+def _ready(
+    matcher: Matcher, folder: Path, plan: CampaignPlan, common: Mapping[str, Any], home: Store
+) -> Matcher:
+    if not matcher.name.strip() or len(matcher.name) > 200 or not matcher.name.isprintable():
+        raise OmkgError(f"a matcher's name is 1 to 200 printable characters, not {matcher.name[:200]!r}")
+    reference = matcher.spec.strip().removeprefix(TOOL_PREFIX)
+    found = (
+        None if reference in BASELINES else find_matcher(home.read(or_empty=True), home.file_store, reference)
+    )
+    if found:
+        tool, folder = found
+        name = tool.name if matcher.name == reference and "@" not in reference else matcher.name
+        matcher = replace(tool, name=name, parameters={**tool.parameters, **matcher.parameters})
+    elif matcher.spec.startswith(TOOL_PREFIX) or (
+        matcher.spec == matcher.name and reference not in BASELINES
+    ):
+        raise OmkgError(
+            f"{reference} is no baseline ({', '.join(BASELINES)}) and no registered tool. Use NAME=SPEC"
+        )
+    matcher = replace(kinds.located(matcher, folder), parameters={**matcher.parameters, **common})
+    return kinds.with_seals_client(matcher, plan.seals_client)
+
+
+def _tracks(plan: CampaignPlan, scratch: Path, stack: ExitStack) -> Iterator[Track]:
+    for path in plan.tracks:
+        yield read_track(stack.enter_context(opened(path)))
+    for number, (name, generation) in enumerate(plan.generate.items()):
+        generate.write(generation, folder := scratch / f"track-{number}")
+        yield replace(read_track(stack.enter_context(opened(folder))), name=name)
+
+
+def _evaluations(plan: CampaignPlan, tracks: list[Track], home: Store) -> list[Evaluation]:
+    """A campaign has one track, so several tracks make several campaigns."""
+    if len({track.name for track in tracks}) < len(tracks):
+        raise OmkgError("two tracks have the same name")
+    known = [case.name for track in tracks for case in track.cases]
+    for pattern in plan.tests:
+        if not any(fnmatchcase(name, pattern) for name in known):
+            raise unknown("test case", pattern, known)
+    chosen, evaluations = resolve(plan.measures), []
+    if any("sample" in family.needs for family in families_of(chosen)):
+        raise OmkgError(f"sampled measures need {NEEDS['sample']}. Add them afterwards with `omkg measure`")
+    inputs = MeasureInputs(plan.budget, measures=chosen)
+    profile, reader = rules(plan.profile, None) if plan.profile else None, home.read(or_empty=True)
+    description = plan.workflow and plan.workflow.description
+    for track in tracks:
+        cases = [case for case in track.cases if any(fnmatchcase(case.name, p) for p in plan.tests or ["*"])]
+        if cases:
+            name, track = plan.name + f"-{track.name}" * (len(tracks) > 1), replace(track, cases=tuple(cases))
+            check_measurable(chosen, track)
+            ids = [*(measure.id for measure in chosen), *RECORDED]
+            evaluations.append(
+                replace(
+                    plan_evaluation(reader, name, track, profile, ids, None, description or None),
+                    inputs=inputs,
+                )
+            )
+    return evaluations

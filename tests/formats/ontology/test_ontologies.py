@@ -1,0 +1,96 @@
+import pytest
+from support import write
+
+from omkg.formats.folders import opened
+from omkg.formats.ontology.ontologies import read_ontology
+from omkg.formats.track.tracks import read_track
+from omkg.model.errors import FormatError
+from omkg.model.namespaces import OWL, RDF, RDFS
+from omkg.model.track import Document
+
+TURTLE = f"@prefix : <http://o#> . @prefix owl: <{OWL}> . @prefix rdfs: <{RDFS}> .\n"
+SYNTAXES = {
+    "turtle": TURTLE
+    + ':A a owl:Class ; rdfs:subClassOf :B ; rdfs:label "ä" . :p a owl:ObjectProperty . :i a :A .',
+    "n-triples": f"""<http://o#A> <{RDFS}subClassOf> <http://o#B> .\n<http://o#A> <{RDFS}label> "ä" .
+<http://o#p> <{RDF}type> <{OWL}ObjectProperty> .\n<http://o#i> <{RDF}type> <http://o#A> .\n""",
+    "json-ld": f"""{{"@context": {{"o": "http://o#", "r": "{RDFS}"}}, "@graph": [
+        {{"@id": "o:A", "r:subClassOf": {{"@id": "o:B"}}, "r:label": "ä"}},
+        {{"@id": "o:p", "@type": "{OWL}ObjectProperty"}}, {{"@id": "o:i", "@type": "o:A"}}]}}""",
+    "rdf/xml": f"""<rdf:RDF xmlns:rdf="{RDF}" xmlns:rdfs="{RDFS}" xmlns:owl="{OWL}" xmlns="http://o#" xml:base="http://o">
+        <owl:Class rdf:ID="A"><rdfs:subClassOf rdf:resource="#B"/><rdfs:label>ä</rdfs:label></owl:Class>
+        <owl:ObjectProperty rdf:ID="p"/><A rdf:ID="i"/></rdf:RDF>""",
+    "owl/xml": f"""<Ontology xmlns="{OWL}" ontologyIRI="http://o">
+        <Declaration><ObjectProperty IRI="http://o#p"/></Declaration>
+        <SubClassOf><Class IRI="http://o#A"/><Class IRI="http://o#B"/></SubClassOf>
+        <ClassAssertion><Class IRI="http://o#A"/><NamedIndividual IRI="http://o#i"/></ClassAssertion>
+        <AnnotationAssertion><AnnotationProperty IRI="{RDFS}label"/><IRI>http://o#A</IRI><Literal>ä</Literal>
+        </AnnotationAssertion></Ontology>""",
+    "functional": """Prefix(:=<http://o#>) Ontology(<http://o> Declaration(ObjectProperty(:p))
+        SubClassOf(:A :B) ClassAssertion(:A :i) AnnotationAssertion(rdfs:label :A "ä"))""",
+}
+
+
+@pytest.mark.parametrize("syntax", SYNTAXES)
+def test_each_syntax_is_told_by_content(tmp_path, syntax):
+    ontology = read_ontology(Document.at(write(tmp_path / "source.rdf", SYNTAXES[syntax])))
+    kinds = {name.removeprefix("http://o#"): kind for name, kind in ontology.kinds.items()}
+    assert kinds == {"A": "class", "B": "class", "p": "property", "i": "instance"}
+    assert ontology.labels == {"http://o#A": ("ä",)}
+    assert ontology.parents["http://o#A"] == ("http://o#B",)
+
+
+def test_brackets_in_text_are_not_nesting(tmp_path):
+    text = "".join(f':A{n} rdfs:label \'(\', """a " (\n""" . # 1" (\n' for n in range(300))
+    assert len(read_ontology(Document.at(write(tmp_path / "o.ttl", TURTLE + text))).labels) == 300
+
+
+def test_imports_come_from_the_folder_alone(tmp_path):
+    imports = (
+        "<http://o> owl:imports <http://x/core>, <urn:listed>, <http://127.0.0.1:9/absent>, <urn:outside> ."
+    )
+    main = write(tmp_path / "in" / "main.ttl", TURTLE + imports)
+    write(
+        tmp_path / "in" / "core.owl",
+        TURTLE + ":A a owl:Class . <http://x/core> owl:imports <http://x/main> .",
+    )
+    write(tmp_path / "in" / "lib" / "b.ttl", TURTLE + ":B a owl:Class .")
+    write(tmp_path / "outside.ttl", TURTLE + ":C a owl:Class .")
+    entries = '<uri name="urn:listed" uri="lib/b.ttl"/><uri name="urn:outside" uri="../outside.ttl"/>'
+    write(tmp_path / "in" / "catalog-v001.xml", f"<catalog>{entries}</catalog>")
+    ontology = read_ontology(Document.at(main))
+    assert set(ontology.kinds) == {"http://o#A", "http://o#B"}
+    assert set(ontology.unresolved_imports) == {"http://127.0.0.1:9/absent", "urn:outside"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TURTLE + ":A a owl:Class .\n:B a", "line 3"),
+        ("just words", "not RDF/XML"),
+        ("Ontology(SubClassOf(", "not valid OWL"),
+        ('{"@context": "http://127.0.0.1:9/context", "@id": "a:b", "c": 1}', "context"),
+    ],
+)
+def test_unreadable_ontologies_are_errors(tmp_path, text, message):
+    with pytest.raises(FormatError, match=message):
+        read_ontology(Document.at(write(tmp_path / "o.owl", text)))
+
+
+def test_every_ontology_of_the_corpus_parses(oaei):
+    documents = set()
+    for path in (oaei / "tracks").iterdir():
+        with opened(path) as folder:
+            documents |= {
+                side.path.resolve()
+                for case in read_track(folder).cases
+                for side in (case.source, case.target)
+                if side
+            }
+    read = {path: read_ontology(Document.at(path)) for path in documents}
+    assert len(read) == 45
+    assert all(ontology.kinds for ontology in read.values())
+    mouse = read[(oaei / "tracks/anatomy/mouse-human/source.rdf").resolve()]
+    assert sum("#MA_" in entity for entity in mouse.kinds) == 2737
+    incomplete = {path.parent.name for path, ontology in read.items() if ontology.unresolved_imports}
+    assert incomplete == {"102", "gbo-gmo", "thirdTestCase"}
