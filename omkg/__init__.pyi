@@ -1,14 +1,23 @@
 """The names that the package exports."""
 
+from .measures.comparison import Comparison as Comparison
+from .measures.declared import declare_measure as declare_measure
+from .measures.family import Family as Family
 from .model.alignment import Alignment as Alignment
 from .model.alignment import Correspondence as Correspondence
 from .model.errors import FormatError as FormatError
+from .model.errors import NotFoundError as NotFoundError
 from .model.errors import OmkgError as OmkgError
+from .model.measure import Measure as Measure
+from .model.measure import Ratio as Ratio
+from .model.measure import Scores as Scores
 from .model.notices import Notice as Notice
 from .model.profile import Profile as Profile
 from .model.table import Table as Table
 from .service.app import create_app as create_app
 from .store.store import Store as Store
+from .views.plots.canvas import Picture as Picture
+from .views.ranking.tables import Ranking as Ranking
 from .views.tables.formats import render as render
 from .workflows.alignments.conflicts import conflicts as conflicts
 from .workflows.alignments.conflicts import stored_conflicts as stored_conflicts
@@ -16,6 +25,7 @@ from .workflows.alignments.consensus import agreement as agreement
 from .workflows.alignments.consensus import consensus as consensus
 from .workflows.alignments.consensus import unique_cells as unique_cells
 from .workflows.alignments.convert import convert as convert
+from .workflows.alignments.convert import read_alignment as read_alignment
 from .workflows.alignments.explain import explain as explain
 from .workflows.alignments.explain import explain_run as explain_run
 from .workflows.alignments.sampling import sample as sample

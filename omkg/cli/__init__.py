@@ -5,47 +5,60 @@ from typing import Any
 
 import click
 
-from omkg.cli.console import reporting
+from omkg.cli.console import command, reporting
 from omkg.model.version import VERSION
 
-# Each command's module and function in this package, and its line in the help.
-COMMANDS = {
-    "demo": ("demo:demo", "Fill a store from built-in data and show results."),
-    "score": ("score:score", "Score alignments against a reference."),
-    "explain": ("explain:explain", "Show the cells behind a score."),
-    "sweep": ("peers:sweep", "Score at each confidence threshold."),
-    "consensus": ("peers:consensus", "Find the pairs that several systems propose."),
-    "agreement": ("peers:agreement", "Show how far systems agree, and what one alone proposes."),
-    "sample": ("peers:sample", "Draw a sheet of cells to judge."),
-    "convert": ("convert:convert", "Write an alignment in another format."),
-    "evaluate": ("evaluate:evaluate", "Score a folder of results on a track, and store them."),
-    "measure": ("evaluate:measure", "Add measures to a stored campaign."),
-    "run": ("run:run", "Run matchers on a track under limits, then score and store."),
-    "generate": ("run:generate", "Generate a benchmark, scalability or interoperability track."),
-    "view": ("view:view", "Group, filter and aggregate stored results."),
-    "survey": ("preferences:survey", "Write an Excel survey of experts' preferences."),
-    "weights": ("preferences:weights", "Estimate the weights of criteria from a survey."),
-    "rank": ("rank:rank", "Rank a campaign's systems by weighted criteria."),
-    "compare": ("compare:compare", "Test whether systems differ, or gate a new version."),
-    "plot": ("plot:plot", "Draw stored results as SVG, PNG or PDF."),
-    "report": ("plot:report", "Write a campaign's results as HTML or LaTeX."),
-    "query": ("query:query", "Run a SPARQL query."),
-    "serve": ("serve:serve", "Serve the store: web pages, SPARQL and linked data."),
-    "invite": ("serve:invite", "Make links at which experts answer a survey."),
-    "harvest": ("federation:harvest", "Copy another repository's results."),
-    "publish": ("federation:publish", "Send the public graphs to a Graph Store server."),
-    "list": ("store:list_", "List campaigns, systems, measures, queries and more."),
-    "import table": ("rank:import_table", "Add a table of published results."),
-    "import survey": ("preferences:import_survey", "Add experts' filled surveys."),
-    "import tool": ("run:import_tool", "Register a tool version and its package."),
-    "import rdf": ("rdf:import_rdf", "Add RDF, or restore an export."),
-    "export": ("rdf:export", "Write the graph, or the whole store, to a file."),
-    "validate": ("rdf:validate", "Check the store or a file against the SHACL shapes."),
-    "alias": ("store:alias", "Say that several names mean one tool."),
-    "access": ("store:access", "Make something private, or release it."),
-    "remove": ("store:remove", "Remove something, and all that depends on it."),
-    "init": ("store:init", "Make a store, or set its base IRI, title and licence."),
+# By job: each command's module and function in this package, and its line in the help.
+JOBS = {
+    "Score alignment files": {
+        "score": ("score:score", "Score alignments against a reference."),
+        "explain": ("explain:explain", "Show the cells behind a score."),
+        "sweep": ("peers:sweep", "Score at each confidence threshold."),
+        "consensus": ("peers:consensus", "Find the pairs that several systems propose."),
+        "agreement": ("peers:agreement", "Show how far systems agree, and what one alone proposes."),
+        "sample": ("peers:sample", "Draw a sheet of cells to judge."),
+        "convert": ("convert:convert", "Write an alignment in another format."),
+    },
+    "Make a campaign": {
+        "demo": ("demo:demo", "Fill a store from built-in data and show results."),
+        "evaluate": ("evaluate:evaluate", "Score a folder of results on a track, and store them."),
+        "run": ("run:run", "Run matchers on a track under limits, then score and store."),
+        "generate": ("run:generate", "Generate a benchmark, scalability or interoperability track."),
+        "measure": ("evaluate:measure", "Add measures to a stored campaign."),
+        "import table": ("published:import_table", "Add a table of published results."),
+        "import survey": ("preferences:import_survey", "Add experts' filled surveys."),
+        "import tool": ("run:import_tool", "Register a tool version and its package."),
+        "import rdf": ("rdf:import_rdf", "Add RDF, or restore an export."),
+    },
+    "Look at results": {
+        "list": ("store:list_", "List campaigns, systems, measures, queries and more."),
+        "view": ("view:view", "Group, filter and aggregate stored results."),
+        "query": ("query:query", "Run a SPARQL query."),
+        "compare": ("compare:compare", "Test whether systems differ, or gate a new version."),
+        "plot": ("plot:plot", "Draw stored results as SVG, PNG or PDF."),
+        "report": ("plot:report", "Write a campaign's results as HTML or LaTeX."),
+    },
+    "Rank by preferences": {
+        "survey": ("preferences:survey", "Write an Excel survey of experts' preferences."),
+        "invite": ("serve:invite", "Make links at which experts answer a survey."),
+        "weights": ("preferences:weights", "Estimate the weights of criteria from a survey."),
+        "rank": ("rank:rank", "Rank a campaign's systems by weighted criteria."),
+    },
+    "Share": {
+        "serve": ("serve:serve", "Serve the store: web pages, SPARQL and linked data."),
+        "access": ("store:access", "Make something private, or release it."),
+        "publish": ("federation:publish", "Send the public graphs to a Graph Store server."),
+        "harvest": ("federation:harvest", "Copy another repository's results."),
+        "export": ("rdf:export", "Write the graph, or the whole store, to a file."),
+    },
+    "Look after the store": {
+        "init": ("store:init", "Make a store, or set its base IRI, title and licence."),
+        "alias": ("store:alias", "Say that several names mean one tool."),
+        "remove": ("store:remove", "Remove something, and all that depends on it."),
+        "validate": ("rdf:validate", "Check the store or a file against the SHACL shapes."),
+    },
 }
+COMMANDS = {name: command for commands in JOBS.values() for name, command in commands.items()}
 GROUPS = {"import": "Add published results, surveys, tools or RDF to the store."}
 
 
@@ -67,12 +80,17 @@ class _Commands(click.Group):
         if name not in COMMANDS:
             return None
         module, _, function = COMMANDS[name][0].partition(":")
-        return getattr(import_module(f"omkg.cli.{module}"), function)
+        command.set(found := getattr(import_module(f"omkg.cli.{module}"), function))
+        return found
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        lines = GROUPS | {name: line for name, (_, line) in COMMANDS.items()}
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, lines[self.prefix + name]) for name in self.list_commands(ctx)])
+        for job, commands in JOBS.items():
+            own = [name for name in commands if name.startswith(self.prefix)]
+            if own:
+                with formatter.section("Commands" if self.prefix else job):
+                    formatter.write_dl(
+                        [(f"{name.removeprefix(self.prefix):13}", commands[name][1]) for name in own]
+                    )
 
 
 class _Main(_Commands):

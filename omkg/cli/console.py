@@ -1,16 +1,22 @@
 """Notices, progress and errors, which all go to standard error."""
 
 import gc
+import re
+import shlex
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import click
 
 from omkg.model.errors import OmkgError
 from omkg.model.notices import Notice, tracker
+
+# The command that is running, whose flags the messages name.
+command: ContextVar[click.Command | None] = ContextVar("command", default=None)
 
 
 @contextmanager
@@ -45,10 +51,25 @@ def say(message: str) -> None:
 
 
 def _plain(message: str) -> str:
-    """Messages quote files, whose control characters must not reach the terminal."""
+    """The message with flags for its keywords, and without control characters from the files that it quotes."""
+    flagged = re.sub(r"`(\w+)=([^`]*)`", _flag, message)
     return "".join(
-        character if character.isprintable() or character == "\n" else " " for character in message
+        character if character.isprintable() or character == "\n" else " " for character in flagged
     )
+
+
+def _flag(keyword: re.Match[str]) -> str:
+    """The library writes `cascade=True` and `again="all"`; here they are --cascade and --again all."""
+    name, value = keyword.groups()
+    running = command.get()
+    options = running.params if running else ()
+    own = (option.opts[0] for option in options if option.name == name and isinstance(option, click.Option))
+    flag = next(own, "--" + name.replace("_", "-"))
+    if value in ("", "True"):
+        return flag
+    entry = re.fullmatch(r'\{"(.*)": "(.*)"\}', value)
+    argument = "=".join(entry.groups()) if entry else value.strip('"')
+    return f"{flag} {shlex.quote(argument)}"
 
 
 def _show(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:

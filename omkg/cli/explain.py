@@ -39,15 +39,15 @@ def explain(
     With both ontologies and no reference, it shows the conflicts.
     """
     stated = {name: value for name, value in given.items() if value is not None}
+    limits = {name: stated.pop(name) for name in ("reasoner_timeout", "reasoner_memory") if name in stated}
     is_file = bool(stated) or os.path.isfile(subject)
     unjudged = "reference" not in stated and {"source", "target"} <= stated.keys() and not verdicts
     if conflicts or repaired or unjudged:
         if verdicts:
             raise click.UsageError("--only chooses among verdicts, not conflicts")
         if is_file:
-            return repairing.conflicts(subject, repaired=repaired, **stated)
-        return repairing.stored_conflicts(subject, system, test, repaired=repaired, store=store)
+            return repairing.conflicts(subject, repaired=repaired, **stated, **limits)
+        return repairing.stored_conflicts(subject, system, test, repaired=repaired, store=store, **limits)
     if is_file:
-        stated = {name: value for name, value in stated.items() if not name.startswith("reasoner")}
         return workflow.explain(subject, verdicts=verdicts, **stated)
     return workflow.explain_run(subject, system, test, verdicts=verdicts, store=store)

@@ -1,7 +1,8 @@
 """Options and output that several commands share."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,11 @@ import click
 
 from omkg.cli.console import say
 from omkg.formats.files import write_file
+from omkg.formats.tabular.sheets import number
+from omkg.model.errors import OmkgError
+from omkg.model.names import assignments
 from omkg.model.table import Table
-from omkg.views.tables.formats import FORMATS, render
+from omkg.views.tables.formats import FORMATS, TableFormat, render
 
 Command = Callable[..., Any]
 
@@ -43,7 +47,7 @@ def prints_table(command: Command) -> Command:
     )
     @click.option("-o", "--output", type=Path, metavar="FILE", help="Write the table to this file.")
     @wraps(command)
-    def run(format_: str | None, output: Path | None, **options: Any) -> None:
+    def run(format_: TableFormat | None, output: Path | None, **options: Any) -> None:
         table = command(**options)
         if table is not None:
             print_table(table, format_, output)
@@ -51,7 +55,7 @@ def prints_table(command: Command) -> Command:
     return run
 
 
-def print_table(table: Table, name: str | None, output: Path | None) -> None:
+def print_table(table: Table, name: TableFormat | None, output: Path | None) -> None:
     implied = (key for key, format_ in FORMATS.items() if output and output.suffix.lower() == format_.suffix)
     name = name or next(implied, "table")
     if name == "xlsx" and not output and sys.stdout.isatty():
@@ -74,6 +78,32 @@ def emit(data: bytes, output: Path | None = None) -> None:
 def listed(*declarations: str, **details: Any) -> Callable[[Command], Command]:
     """An option that takes names with commas between, and may be repeated."""
     return click.option(*declarations, multiple=True, metavar="A,B", **details)
+
+
+def assigned(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    """The callback of an option that takes HEADING=VALUE, where the heading may be any text."""
+    with bad_parameter():
+        return assignments(given, free_names=True)
+
+
+def numbers(given: Iterable[str], default: str | None = None) -> dict[str, float]:
+    """The numbers of texts such as A=1,B=2."""
+    with bad_parameter():
+        texts = (item for text in given for item in text.split(",") if item.strip())
+        stated = assignments(texts, default=default, free_names=True)
+    values = {name: value for name, text in stated.items() if (value := number(text)) is not None}
+    for name in stated.keys() - values.keys():
+        raise click.BadParameter(f"expected NAME=NUMBER, with a decimal point, not '{name}={stated[name]}'")
+    return values
+
+
+@contextmanager
+def bad_parameter() -> Iterator[None]:
+    """Within an option's callback, an error names the option."""
+    try:
+        yield
+    except OmkgError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 measures = listed("--measures", "-m", help="More measures; `omkg list measures` names them.")
@@ -99,7 +129,7 @@ rules = together(
 )
 reasoner = together(
     click.option(
-        "--reasoner-timeout", metavar="SECONDS", help="For each classification or repair.  [default: 300]"
+        "--reasoner-timeout", metavar="DURATION", help="For each classification or repair.  [default: 300]"
     ),
     click.option("--reasoner-memory", metavar="SIZE", help="For HermiT's heap.  [default: 4GB]"),
 )

@@ -25,17 +25,21 @@ subjects = options.together(
 @click.option(
     "--votes", type=click.IntRange(2), default=2, show_default=True, help="The votes that a pair needs."
 )
-@click.option("--family", multiple=True, metavar="NAME=A,B", help="Systems that share one vote.")
+@click.option(
+    "--family",
+    "families",
+    multiple=True,
+    callback=options.assigned,
+    metavar="NAME=A,B",
+    help="Systems that share one vote.",
+)
 @click.option("--write", metavar="FILE", help="Save the consensus as an alignment.")
 @click.option("--into", metavar="CAMPAIGN", help="Store the same runs with the consensus as their reference.")
 @options.prints_table
 @options.with_store
-def consensus(subjects: tuple[str, ...], family: tuple[str, ...], **given: Any) -> Table:
+def consensus(subjects: tuple[str, ...], **given: Any) -> Table:
     """Show the pairs that several families of systems propose."""
-    families = {name: names(members) for name, _, members in (text.partition("=") for text in family)}
-    if not all(families.values()):
-        raise click.BadParameter("expected NAME=SYSTEM,SYSTEM", param_hint="--family")
-    return voting.consensus(*subjects, families=families, **given)
+    return voting.consensus(*subjects, **given)
 
 
 @subjects

@@ -16,16 +16,7 @@ from omkg.workflows.ranking import weights as workflow
 
 
 def numbers_by_name(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
-    pairs = [item for text in given for item in text.split(",") if item.strip()]
-    numbers: dict[str, float] = {}
-    for item in pairs:
-        name, _, text = (part.strip() for part in item.rpartition("="))
-        if not name or (value := number(text)) is None:
-            raise click.BadParameter(f"expected NAME=NUMBER, with a decimal point, not {item!r}")
-        if name in numbers:
-            raise click.BadParameter(f"{name} is given twice")
-        numbers[name] = value
-    return numbers if given else None
+    return options.numbers(given) if given else None
 
 
 def _prior(_context: click.Context, _option: click.Parameter, given: str) -> tuple[float | None, ...]:

@@ -7,14 +7,14 @@ import click
 
 from omkg.cli import options
 from omkg.graph.sparql.queries import TRIPLE_COLUMNS
+from omkg.model.names import assignments
 from omkg.model.table import Table
 from omkg.workflows.analysis import query as workflow
 
 
 def _parameters(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    if malformed := [text for text in given if "=" not in text]:
-        raise click.BadParameter(f"expected NAME=VALUE, not {malformed[0]!r}")
-    return dict(text.split("=", 1) for text in given)
+    with options.bad_parameter():
+        return assignments(given)
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""omkg rank and omkg import table"""
+"""omkg rank"""
 
 from pathlib import Path
 from typing import Any
@@ -10,47 +10,7 @@ from omkg.cli.console import say
 from omkg.cli.preferences import numbers_by_name, sampling
 from omkg.model.table import Table
 from omkg.model.weights import AGGREGATIONS
-from omkg.workflows.campaigns import published
 from omkg.workflows.ranking import rank as workflow
-
-
-def _measures_by_name(
-    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
-) -> dict[str, str]:
-    if odd := [item for item in given if "=" not in item]:
-        raise click.BadParameter(f"expected NAME=MEASURE, not {odd[0]!r}")
-    return {name.strip(): measure.strip() for name, _, measure in (item.rpartition("=") for item in given)}
-
-
-@click.command()
-@click.argument("file")
-@click.option(
-    "--campaign", metavar="NAME", help="The campaign to make or add to.  [default: the file's name]"
-)
-@click.option("--sheet", metavar="NAME", help="One sheet of the workbook.")
-@options.listed("--benefit", help="Unknown columns in which more is better.")
-@options.listed("--cost", help="Unknown columns in which less is better.")
-@click.option(
-    "--column",
-    "columns",
-    multiple=True,
-    callback=_measures_by_name,
-    metavar="HEADING=MEASURE",
-    help="Read a column as a known measure.",
-)
-@click.option(
-    "--test", metavar="NAME", help="The test case that the figures are for.  [default: the whole track]"
-)
-@click.option("--track", metavar="NAME", help="A new campaign's track.  [default: the campaign's name]")
-@click.option("--year", type=int, help="A new campaign's year.")
-@click.option("--citation", metavar="TEXT", help="Where the table was published.")
-@click.option("--description", metavar="TEXT")
-@click.option("--private", is_flag=True, help="Keep the campaign off the public side.")
-@options.prints_table
-@options.with_store
-def import_table(**given: Any) -> Table:
-    """Store a table of published results (CSV, TSV or XLSX), and show how it was read."""
-    return published.import_table(**given)
 
 
 @click.command()
@@ -73,7 +33,7 @@ def import_table(**given: Any) -> Table:
     "--criterion",
     "criteria",
     multiple=True,
-    callback=_measures_by_name,
+    callback=options.assigned,
     metavar="NAME=MEASURE",
     help="The measure that a criterion stands for.",
 )

@@ -11,7 +11,7 @@ from omkg.formats.tabular.sheets import number
 from omkg.model.generation import SERIES
 from omkg.model.names import names
 from omkg.model.table import Table
-from omkg.views.tables.formats import FORMATS
+from omkg.views.tables.formats import FORMATS, TableFormat
 
 
 @click.command()
@@ -20,7 +20,7 @@ from omkg.views.tables.formats import FORMATS
 @click.option("--matcher", "matchers", multiple=True, metavar="NAME=SPEC", help="May be repeated.")
 @click.option("--parameters", metavar="FILE", help="JSON or YAML for every matcher.")
 @options.listed("--tests", help="Only these cases; * stands for any text.")
-@click.option("--timeout", metavar="SECONDS", help="For each run; also 30min or 12h.  [default: 1h]")
+@click.option("--timeout", metavar="DURATION", help="For each run; also 30min or 12h.  [default: 1h]")
 @click.option("--memory", metavar="SIZE", help="For each run, such as 8GB.  [default: 80% of the machine's]")
 @click.option("--repeat", type=int, metavar="N", help="Make each run N times, and show the spread.")
 @click.option(
@@ -77,13 +77,7 @@ def run(**given: Any) -> Table:
 
 
 def _amounts(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, float]:
-    amounts = {}
-    for text in names(given):
-        name, stated, amount = text.partition("=")
-        if (value := number(amount) if stated else 1.0) is None:
-            raise click.BadParameter(f"expected NAME=AMOUNT, such as rename=0.3, not {text!r}")
-        amounts[name.strip().replace("-", "_")] = value
-    return amounts
+    return {name.replace("-", "_"): amount for name, amount in options.numbers(given, default="1").items()}
 
 
 def _sizes(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[int]:
@@ -108,7 +102,7 @@ def _sizes(_context: click.Context, _option: click.Parameter, given: tuple[str, 
 @click.option("--synonyms", metavar="FILE", help="Two columns, for the tests 205 and 209.")
 @click.option("--translations", metavar="FILE", help="Two columns, for the tests 206, 207 and 210.")
 @click.option("--format", "format_", type=click.Choice(list(FORMATS)), help="[default: table]")
-def generate(tests: tuple[str, ...], format_: str | None, **given: Any) -> None:
+def generate(tests: tuple[str, ...], format_: TableFormat | None, **given: Any) -> None:
     """Write a track with right references, by altering ONTOLOGY or from nothing, and list its cases."""
     from omkg.workflows.running.generate import generate as generate_track
 

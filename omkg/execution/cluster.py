@@ -43,7 +43,7 @@ def connected(address: str) -> Iterator["Cluster"]:
     try:
         from distributed import Client
     except ImportError:
-        raise OmkgError("--scheduler needs Dask: install omkg with the extra `cluster`") from None
+        raise OmkgError("`scheduler=` needs Dask: install omkg with the extra `cluster`") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

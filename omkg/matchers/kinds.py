@@ -95,7 +95,7 @@ def with_seals_client(matcher: Matcher, client: str | Path | None) -> Matcher:
     with about(matcher):
         if not (client := client or os.environ.get("OMKG_SEALS_CLIENT")):
             raise OmkgError(
-                "a SEALS package needs the SEALS client: give --seals-client seals-omt-client.jar"
+                'a SEALS package needs the SEALS client: give `seals_client="seals-omt-client.jar"`'
             )
         return replace(matcher, files={seals.CLIENT: _existing(Path(), str(client))})
 

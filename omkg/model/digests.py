@@ -1,8 +1,13 @@
-"""Short names that follow from content."""
+"""Names that follow from content."""
 
 import hashlib
 
 
-def digest(*settings: object) -> str:
-    """A path step that is the same for the same request, whose result then replaces the earlier one."""
-    return hashlib.sha256(ascii(settings).encode()).hexdigest()[:12]
+def text_digest(text: str, length: int = 64) -> str:
+    """The first hexadecimal digits of the text's SHA-256."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
+
+
+def digest(*values: object) -> str:
+    """Twelve digits that are the same for the same values."""
+    return text_digest(ascii(values), 12)

@@ -36,6 +36,12 @@ class Run:
     # The conflicts behind its coherence, where that was measured.
     repair: Repair | None = None
 
+    def scores(self, cube: str | None, kind: str = ALL) -> Scores | None:
+        """Its values in one cube, for one kind of entity."""
+        return next(
+            (seen.scores for seen in self.observations if (seen.cube, seen.kind) == (cube, kind)), None
+        )
+
 
 @dataclass(frozen=True)
 class OntologyFacts:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from omkg.model import limits
 from omkg.model.errors import LimitError, OmkgError
+from omkg.model.names import check_name
 
 # 1 means equally important and 9 extremely more important.
 SCALE = range(1, 10)
@@ -40,7 +41,7 @@ class Survey:
     description: str = ""
 
     def __post_init__(self) -> None:
-        _check_name("survey", self.name)
+        check_name("survey", self.name)
         check_criteria(self.criteria)
         if len(self.answers) > limits.EXPERTS:
             raise LimitError(f"a survey may have {limits.EXPERTS:,} answers, not {len(self.answers):,}")
@@ -56,14 +57,9 @@ def check_criteria(criteria: Sequence[str]) -> None:
     if not 2 <= len(criteria) <= limits.CRITERIA:
         raise OmkgError(f"a survey compares 2 to {limits.CRITERIA} criteria, not {len(criteria):,}")
     for criterion, count in Counter(name.strip().casefold() for name in criteria).items():
-        _check_name("criterion", criterion)
+        check_name("criterion", criterion)
         if count > 1:
             raise OmkgError(f"the criterion {criterion!r} is named twice")
-
-
-def _check_name(what: str, name: str) -> None:
-    if not name.strip() or len(name) > 200 or not name.isprintable():
-        raise OmkgError(f"a {what}'s name is 1 to 200 printable characters, not {name[:200]!r}")
 
 
 # By criterion: how much more the best matters than it, and how much more it matters than the worst.

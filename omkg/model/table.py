@@ -1,23 +1,35 @@
 """The rows that commands print."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, overload
 
-from omkg.model.errors import OmkgError
+from omkg.model.display import as_html, as_text
+from omkg.model.errors import NotFoundError, OmkgError, unknown
 from omkg.model.measure import Measure
+from omkg.model.notices import plural
+from omkg.model.rows import Row
 
 if TYPE_CHECKING:
     import pandas
 
-Row = Mapping[str, Any]
-# A column `x_bound` says in which rows `x` is only a "lower" or an "upper" bound.
-BOUND_SUFFIX = "_bound"
+
+_ROWS_IN_TEXT, _ROWS_IN_HTML = 6, 50
 
 
-@dataclass(frozen=True)
+class _UnknownColumnError(NotFoundError, KeyError):
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+@dataclass(frozen=True, repr=False)
 class Table(Sequence[Row]):
-    """A sequence of flat rows. A value that does not exist is None."""
+    """A sequence of flat rows. A value that does not exist is None.
+
+    >>> table = omkg.Table.of([{"system": "A", "f1": 0.5}, {"system": "B"}])
+    >>> table["f1"], table[0]["system"]
+    ([0.5, None], 'A')
+    """
 
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
@@ -29,6 +41,8 @@ class Table(Sequence[Row]):
     keys: tuple[str, ...] = field(default=(), compare=False)
     # The SPARQL that gave the rows, if any did.
     query: str = field(default="", repr=False, compare=False)
+    # The cells to mark as best, by row number and column. None leaves that to `display`, which goes by `keys`.
+    best: Set[tuple[int, str]] | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, rows: Iterable[Row], columns: Iterable[str] = (), **details: Any) -> "Table":
@@ -41,8 +55,21 @@ class Table(Sequence[Row]):
     def __getitem__(self, index: int) -> Row: ...
     @overload
     def __getitem__(self, index: slice) -> Sequence[Row]: ...
-    def __getitem__(self, index: int | slice) -> Row | Sequence[Row]:
-        return self.rows[index]
+    @overload
+    def __getitem__(self, index: str) -> list[Any]: ...
+    def __getitem__(self, index: int | slice | str) -> Row | Sequence[Row] | list[Any]:
+        """A row by its number, or a column by its name."""
+        return self.column(index) if isinstance(index, str) else self.rows[index]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__} of {self._extent()}\n{as_text(self, _ROWS_IN_TEXT)}".rstrip()
+
+    def _repr_html_(self) -> str:
+        return f"{as_html(self, _ROWS_IN_HTML)}<p>{self._extent()}</p>"
+
+    def _extent(self) -> str:
+        unread = f", with {plural(len(self.errors), 'error')}" if self.errors else ""
+        return f"{plural(len(self.rows), 'row')} and {plural(len(self.columns), 'column')}{unread}"
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -51,6 +78,8 @@ class Table(Sequence[Row]):
         return iter(self.rows)
 
     def column(self, name: str) -> list[Any]:
+        if self.rows and name not in self.rows[0]:
+            raise _UnknownColumnError(str(unknown("column", name, self.columns)))
         return [row[name] for row in self.rows]
 
     def to_frame(self) -> "pandas.DataFrame":

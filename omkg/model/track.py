@@ -7,6 +7,10 @@ from pathlib import Path
 OK, MISSING, UNREADABLE = "ok", "missing", "unreadable"
 FAILURES = ("timeout", "out_of_memory", "crashed", "no_output")
 STATUSES = (OK, MISSING, UNREADABLE, *FAILURES)
+# The columns that count runs which gave no alignment, each with its statuses.
+TALLIES = {MISSING: (MISSING,), "failed": FAILURES, UNREADABLE: (UNREADABLE,)}
+# A system, a test case, and the number of the repeat.
+RunKey = tuple[str, str, int]
 
 
 @dataclass(frozen=True)
@@ -60,3 +64,7 @@ class Submission:
     repeat: int = 1
     # Measures that were taken while it ran, such as `runtime`.
     recorded: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def key(self) -> RunKey:
+        return self.system, self.test, self.repeat

@@ -28,7 +28,7 @@ class UndecidedError(LimitError):
 
 
 def out_of_time(budget: Budget) -> UndecidedError:
-    return UndecidedError(f"the reasoner reached its limit of {budget.seconds:g} s (--reasoner-timeout)")
+    return UndecidedError(f"the reasoner reached its limit of {budget.seconds:g} s (`reasoner_timeout=`)")
 
 
 class _Process:
@@ -148,7 +148,7 @@ class Worker:
             raise out_of_time(budget)
         if outcome == "memory":
             raise UndecidedError(
-                f"the reasoner reached its limit of {budget.megabytes} MB (--reasoner-memory)"
+                f"the reasoner reached its limit of {budget.megabytes} MB (`reasoner_memory=`)"
             )
         raise UndecidedError(f"the reasoner's process ended ({cause or 'it was killed'})")
 

@@ -1,18 +1,20 @@
 """Scoring one test case with all its submissions: the unit of work of every evaluation."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
 
 from omkg.formats.alignment.catalogue import read_alignment
-from omkg.measures.catalogue import families_of, resolve
+from omkg.measures.catalogue import families_of, measure_names, resolve
 from omkg.measures.comparison import Comparison, judge
 from omkg.measures.diagnosis import diagnose
 from omkg.measures.families.coherence import repair_to_store
+from omkg.measures.family import Family
 from omkg.measures.observe import observe, recorded
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
 from omkg.model.errors import FormatError
+from omkg.model.measure import Measure
 from omkg.model.notices import plural
 from omkg.model.ontology import Ontology
 from omkg.model.profile import Profile
@@ -34,6 +36,8 @@ class ScoringJob:
     # Whether to work out kinds, verdicts and labels, for which the ontologies must be read.
     detailed: bool = True
     inputs: MeasureInputs = field(default_factory=MeasureInputs)
+    # Users' own measures among the wanted ones, which another process does not know.
+    declared: tuple[Family, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class ScoredCase:
 
 
 def score_case(job: ScoringJob) -> ScoredCase:
+    measure_names(job.declared)
     notices: list[str] = []
     task = replace(
         task_of(job.case, job.profile, notices.append), load_peers=cache(partial(_peers, job.peers))
@@ -93,24 +98,43 @@ def remarks(comparison: Comparison) -> Iterator[str]:
         yield f"{comparison.alignment.name}: {'; '.join(odd)}"
 
 
-def _score(submission: Submission, measures: tuple[str, ...], task: MatchingTask, detailed: bool) -> Run:
-    families = [family for family in families_of(resolve(measures)) if family.compute]
+def score_alignment(
+    submission: Submission,
+    alignment: Alignment | None,
+    task: MatchingTask,
+    measures: Iterable[Measure],
+    *,
+    by_kind: bool = False,
+    with_cells: bool = False,
+) -> Run:
+    """Score one alignment. None stands for one that was not given, and counts as empty.
+
+    `with_cells` also keeps each cell's verdict, and the conflicts behind its coherence.
+    """
+    families = [family for family in families_of(measures) if family.compute]
+    comparison = judge(Alignment() if alignment is None else alignment, task, submission.system)
+    observed = observe(comparison, families, by_kind=by_kind, missing=alignment is None)
+    observations = (*observed, *recorded(submission.recorded))
+    verdicts = comparison.verdicts() if with_cells else {}
+    repair = repair_to_store(comparison, families) if with_cells and alignment is not None else None
     cubes = (*(family.id for family in families), *submission.recorded)
-    taken = tuple(recorded(submission.recorded))
-    absent = submission.status != OK or submission.alignment is None
+    return Run(submission, observations, verdicts, tuple(remarks(comparison)), cubes=cubes, repair=repair)
+
+
+def _score(submission: Submission, measures: tuple[str, ...], task: MatchingTask, detailed: bool) -> Run:
+    """Read and score one submission. A file that cannot be read gets no scores."""
+    unscored = Run(submission, tuple(recorded(submission.recorded)), cubes=tuple(submission.recorded))
     if submission.status == UNREADABLE:
-        return Run(submission, taken, cubes=cubes)
+        return unscored
     try:
         alignment = (
-            Alignment() if absent or not submission.alignment else read_alignment(submission.alignment)
+            read_alignment(submission.alignment) if submission.alignment and submission.status == OK else None
         )
     except FormatError as error:
-        return Run(replace(submission, status=UNREADABLE), taken, error=str(error), cubes=cubes)
-    comparison = judge(alignment, task, submission.system)
-    observations = (*observe(comparison, families, by_kind=detailed, missing=absent), *taken)
-    verdicts = comparison.verdicts() if detailed else {}
-    repair = repair_to_store(comparison, families) if detailed and not absent else None
-    return Run(submission, observations, verdicts, tuple(remarks(comparison)), cubes=cubes, repair=repair)
+        return replace(unscored, submission=replace(submission, status=UNREADABLE), error=str(error))
+    return score_alignment(
+        submission, alignment, task, resolve(measures), by_kind=detailed, with_cells=detailed
+    )
 
 
 def _peers(submissions: Sequence[Submission]) -> Mapping[str, Alignment]:

@@ -1,13 +1,12 @@
 """What some measures need besides a test case: the reasoner's limits, a judged sample, unaided results."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from omkg.formats.alignment.catalogue import read_alignment
 from omkg.formats.alignment.samples import read_sample
-from omkg.measures.catalogue import family_of, resolve
+from omkg.measures.catalogue import MeasureChoice, family_of, is_built_in, measure_names, resolve
 from omkg.measures.families.assistance import GAIN
 from omkg.measures.family import Family
 from omkg.measures.task import MatchingTask
@@ -17,16 +16,11 @@ from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure
 from omkg.model.sample import Sample
 from omkg.model.track import Document
+from omkg.model.units import Amount, seconds, size_in_bytes
 
-if TYPE_CHECKING:
-    from omkg.graph.sparql.reader import Reader
-    from omkg.graph.terms import Iri
-
-# Seconds or bytes, or text such as "10min" or "8GB".
-Amount = float | str | None
 NEEDS = {
-    "sample": "a judged sheet from `omkg sample` (--sample)",
-    "unaided": "the results of a run without the input alignment (--unaided)",
+    "sample": "a judged sheet from `omkg sample` (`sample=`)",
+    "unaided": "the results of a run without the input alignment (`unaided=`)",
 }
 
 
@@ -52,18 +46,19 @@ class MeasureInputs:
     def gives(self, need: str) -> bool:
         return need in NEEDS and getattr(self, need) is not None
 
-    def renews(self, reader: "Reader", result: "Iri", family: Family) -> bool:
-        """Whether a stored result is worked out again: it rests on an aid given anew, or is only a bound."""
-        from omkg.graph.alignments.repairs import is_bounded
+    def renews(self, family: Family, is_bounded: Callable[[], bool]) -> bool:
+        """Whether a stored result is worked out again.
 
+        It is if it rests on an input given anew, or is asked for and is only a bound or a user's own.
+        """
         asked = any(family_of(measure).id == family.id for measure in self.measures)
-        return any(map(self.gives, family.needs)) or (asked and is_bounded(reader, result))
+        own = not is_built_in(family.measures[0].id)
+        return any(map(self.gives, family.needs)) or (asked and (own or is_bounded()))
 
 
-def budget_of(timeout: Amount, memory: Amount) -> Budget:
+def budget_of(timeout: Amount | None, memory: Amount | None) -> Budget:
     if timeout is None and memory is None:
         return Budget()
-    from omkg.model.units import seconds, size_in_bytes
 
     return Budget(
         Budget.seconds if timeout is None else seconds(timeout),
@@ -72,20 +67,20 @@ def budget_of(timeout: Amount, memory: Amount) -> Budget:
 
 
 def measure_inputs(
-    measures: Iterable[str],
-    timeout: Amount = None,
-    memory: Amount = None,
+    measures: MeasureChoice,
+    timeout: Amount | None = None,
+    memory: Amount | None = None,
     sample: str | Path | None = None,
     unaided: Mapping[tuple[str, str], Document] | None = None,
 ) -> MeasureInputs:
-    """An aid brings the measures that rest on it. A measure whose aid is not given is refused."""
+    """An input brings the measures that rest on it. A measure whose input is not given is refused."""
     judged = read_sample(Document.at(sample)) if sample else None
     implied = {
         "sample_precision": judged and any(verdict is not None for verdict in judged.verdicts.values()),
         "sample_recall": judged and any(judged.true_cells.values()),
         **{measure.id: unaided for measure in GAIN.measures},
     }
-    chosen = resolve([*measures, *(name for name, given in implied.items() if given)])
+    chosen = resolve([*measure_names(measures), *(name for name, given in implied.items() if given)])
     inputs = MeasureInputs(budget_of(timeout, memory), judged, unaided, chosen)
     for measure in chosen:
         for need in family_of(measure).needs:

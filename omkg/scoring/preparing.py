@@ -22,7 +22,7 @@ from omkg.scoring.inputs import NEEDS
 _NEEDS = {
     "reference": "a reference",
     "ontologies": "the source and the target ontology",
-    "input": "an input alignment (--input)",
+    "input": "an input alignment (`input=`)",
     "peers": "several systems' alignments",
     **NEEDS,
 }

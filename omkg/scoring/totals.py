@@ -1,66 +1,48 @@
 """Runs that were never stored, as the table that a view of them would give.
 
-It spares `evaluate --no-store` the graph, which would double its time. A test holds the two to the same rows.
+It spares an evaluation that stores nothing the graph, which would double its time.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
+from omkg.measures.aggregation import Cubes, bound_of, by_repeat, cubes_of, home_of, total
 from omkg.model.errors import OmkgError
-from omkg.model.measure import Measure, Ratio, Scores
+from omkg.model.measure import Measure, leading_measure
 from omkg.model.ontology import ALL
+from omkg.model.rows import BOUND_SUFFIX
 from omkg.model.run import Run
-from omkg.model.table import BOUND_SUFFIX, Table
-from omkg.model.track import OK, UNREADABLE
-from omkg.views.cube.view import TALLIES, View, leading_measure
+from omkg.model.table import Table
+from omkg.model.track import OK, TALLIES, UNREADABLE
 
 _KEYS = ("system", "test", "kind")
-_FUNCTIONS: dict[str, Any] = {
-    "sum": sum,
-    "min": min,
-    "max": max,
-    "mean": lambda values: sum(values) / len(values),
-}
 
 
-def check_tallied(view: View) -> None:
-    if not set(view.by) <= set(_KEYS) or view.aggregate not in ("micro", "mean"):
+def check_grouping(by: Sequence[str], aggregate: str) -> None:
+    if not set(by) <= set(_KEYS) or aggregate not in ("micro", "mean"):
         raise OmkgError(
             "without a store, rows are by system, test or kind, and the aggregate is micro or mean"
         )
 
 
-def tally(runs: Sequence[Run], measures: Sequence[Measure], view: View) -> Table:
-    troubled = {run.submission.status for run in runs} - {OK}
-    keys = (*view.by, *["status"] * bool(troubled and {"system", "test"} <= set(view.by)))
-    counted = [
-        name for name, statuses in TALLIES.items() if troubled.intersection(statuses) and "status" not in keys
+def totals_table(
+    runs: Sequence[Run], measures: Sequence[Measure], by: Sequence[str], aggregate: str
+) -> Table:
+    """A row for each combination of `by`. Rows of systems come best first."""
+    troubles = {run.submission.status for run in runs} - {OK}
+    keys = (*by, "status") if troubles and {"system", "test"} <= set(by) else tuple(by)
+    tallies = [
+        name for name, statuses in TALLIES.items() if troubles.intersection(statuses) and "status" not in keys
     ]
-    scores: dict[tuple[str, ...], list[Scores]] = {}
-    statuses: dict[tuple[str, ...], list[str]] = {}
-    for run in runs:
-        about = {
-            "system": run.submission.system,
-            "test": run.submission.test,
-            "status": run.submission.status,
-        }
-        whole = tuple(about.get(name, ALL) for name in keys)
-        statuses.setdefault(whole, []).append(run.submission.status)
-        scores.setdefault(whole, [])
-        for kind in {observation.kind for observation in run.observations} if "kind" in keys else [ALL]:
-            key = tuple(about.get(name, kind) for name in keys)
-            scores.setdefault(key, []).append(_merged(o.scores for o in run.observations if o.kind == kind))
-    rows = [
-        dict(zip(keys, key, strict=True))
-        | {
-            name: value
-            for measure in measures
-            for name, value in _value(measure, cases, view.aggregate).items()
-        }
-        | {name: sum(status in TALLIES[name] for status in statuses.get(key, ())) for name in counted}
-        for key, cases in sorted(scores.items())
-    ]
-    if best := leading_measure(view, measures):
+    cubes, rows = cubes_of(runs), []
+    for key, group in sorted(_groups(runs, keys).items()):
+        row: dict[str, Any] = dict(zip(keys, key, strict=True))
+        for measure in measures:
+            row |= _columns(measure, group, cubes, row.get("kind", ALL), aggregate)
+        rows.append(
+            row | {name: sum(run.submission.status in TALLIES[name] for run in group) for name in tallies}
+        )
+    if tuple(by) == ("system",) and (best := leading_measure(measures)):
         sign = -1 if best.direction == "benefit" else 1
         rows.sort(
             key=lambda row: (bool(row.get(UNREADABLE)), row[best.id] is None, sign * (row[best.id] or 0))
@@ -69,28 +51,27 @@ def tally(runs: Sequence[Run], measures: Sequence[Measure], view: View) -> Table
     return Table.of(rows, [*keys, *columns], measures=columns, keys=keys)
 
 
-def _merged(cubes: Iterable[Scores]) -> Scores:
-    listed = list(cubes)
-    return Scores(
-        {name: value for scores in listed for name, value in scores.values.items()},
-        {name: side for scores in listed for name, side in scores.bounds.items()},
-    )
+def _groups(runs: Sequence[Run], keys: Sequence[str]) -> dict[tuple[str, ...], list[Run]]:
+    """A run that gave no alignment counts for every kind of entity."""
+    every_kind = {ALL, *(seen.kind for run in runs for seen in run.observations)}
+    groups: dict[tuple[str, ...], list[Run]] = {}
+    for run in runs:
+        submission = run.submission
+        kinds = {seen.kind for seen in run.observations} if submission.status == OK else every_kind
+        for kind in kinds if "kind" in keys else [ALL]:
+            about = {
+                "system": submission.system,
+                "test": submission.test,
+                "status": submission.status,
+                "kind": kind,
+            }
+            groups.setdefault(tuple(about[name] for name in keys), []).append(run)
+    return groups
 
 
-def _value(measure: Measure, cases: Sequence[Scores], aggregate: str) -> dict[str, Any]:
-    own = [case for case in cases if measure.id in case.values]
-    values, how = (
-        [case.values[measure.id] for case in own],
-        measure.aggregate if aggregate == "micro" else "mean",
-    )
-    if not own:
-        return {measure.id: None}
-    if isinstance(how, Ratio):
-        totals = {part: sum(case.values[part] for case in own) for part in how.parts}
-        # Where all is empty, the profile has said what the value is.
-        value = Ratio(how.numerator, how.denominator, _FUNCTIONS["mean"](values)).of(totals)
-    else:
-        value = _FUNCTIONS[how](values)
-    sides = {case.bounds[measure.id] for case in own if measure.id in case.bounds}
-    bound = {measure.id + BOUND_SUFFIX: min(sides) if len(sides) == 1 else "inexact"} if sides else {}
-    return {measure.id: value, **bound}
+def _columns(
+    measure: Measure, runs: Sequence[Run], cubes: Cubes, kind: str, aggregate: str
+) -> dict[str, Any]:
+    repeats = by_repeat(runs, home_of(measure, cubes), kind)
+    value: dict[str, Any] = {measure.id: total(measure, repeats, macro=aggregate == "mean")}
+    return value | {measure.id + BOUND_SUFFIX: side} if (side := bound_of(measure, repeats)) else value

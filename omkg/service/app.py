@@ -1,6 +1,5 @@
 """The WSGI application. It reads nothing itself: each route hands a visit to a worker on the public side."""
 
-import hashlib
 import logging
 import time
 from collections.abc import Callable
@@ -13,6 +12,8 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from omkg.formats.files import built_in
 from omkg.model import errors
+from omkg.model.digests import text_digest
+from omkg.model.location import StoreLike
 from omkg.model.version import VERSION
 from omkg.service.backend import Backend, Handler
 from omkg.service.messages import HttpReply, HttpRequest, NotAcceptableError
@@ -24,7 +25,7 @@ from omkg.service.protocol import dump, linked
 from omkg.service.protocol import sparql as protocol
 from omkg.service.rendering import error_reply
 from omkg.service.settings import Settings
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 
 ROUTES: dict[str, Handler] = {
     "/": home.home,
@@ -102,9 +103,7 @@ def _view(handler: Handler) -> Callable[..., Response]:
     def view(**_: str) -> Response:
         # A reply depends on nothing but these, so its tag is known before any work is done.
         request = _request()
-        tag = hashlib.sha256(
-            f"{VERSION} {_backend().commit()} {request}".encode(errors="replace")
-        ).hexdigest()[:32]
+        tag = text_digest(f"{VERSION} {_backend().commit()} {request}", 32)
         fresh = flask.request.if_none_match.contains_weak(tag)
         response = Response(status=304) if fresh else _respond(_backend().answer(handler, request, tag))
         if response.status_code < 400:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from omkg.graph.terms import Iri
+from omkg.model.display import numeric_columns, shown_columns, shown_rows
 from omkg.model.measure import Measure
-from omkg.model.table import Row, Table
+from omkg.model.rows import Row
+from omkg.model.table import Table
 from omkg.service.messages import HttpRequest
-from omkg.views.tables.display import numeric_columns, shown_columns, shown_rows
 
 # Gives the IRI that a row's value in one column stands for.
 Links = Mapping[str, Callable[[Row], str | None]]

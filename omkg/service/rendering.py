@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, partial
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 
 import jinja2
 from pyoxigraph import RdfFormat, Triple, parse, serialize
@@ -15,13 +15,13 @@ from omkg.graph.sparql.queries import LimitedBuffer
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, slug
 from omkg.model.alignment import local_name
+from omkg.model.display import text_of
 from omkg.model.namespaces import OMKG, PREFIXES, PROLOGUE, compact
 from omkg.model.notices import plural
 from omkg.model.table import Table
 from omkg.model.version import VERSION
 from omkg.service.messages import HTML, HttpReply, HttpRequest
-from omkg.views.tables.display import text_of
-from omkg.views.tables.formats import FORMATS, render
+from omkg.views.tables.formats import FORMATS, TableFormat, render
 
 RDF_TYPES = {
     "ttl": "text/turtle",
@@ -70,7 +70,7 @@ def href(request: HttpRequest, base: str | None, iri: str) -> str | None:
 
 
 def table_reply(table: Table, format_name: str, name: str) -> HttpReply:
-    key = "html" if format_name == "fragment" else format_name
+    key = cast(TableFormat, "html" if format_name == "fragment" else format_name)
     saved = None if key in ("json", "table") else slug(name) + FORMATS[key].suffix
     return HttpReply(render(table, key), FORMATS[key].media_type, filename=saved)
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import waitress
 
+from omkg.model.location import StoreLike
 from omkg.service.app import create_app
-from omkg.store.store import StoreLike
 
 # Many more than there are workers, so that a busy service can still say so at once.
 _THREADS = 48

@@ -21,6 +21,7 @@ from omkg.graph.terms import Iri
 from omkg.graph.validation.shapes import core_violations, refuse, stored_violations
 from omkg.graph.vocabulary.ontology import put_vocabulary
 from omkg.model.errors import StoreError
+from omkg.model.location import StoreLike
 from omkg.model.notices import progress
 
 if TYPE_CHECKING:
@@ -34,11 +35,14 @@ class Store:
     folder: Path
 
     @classmethod
-    def at(cls, where: "StoreLike" = None) -> "Store":
+    def at(cls, where: StoreLike = None) -> "Store":
         """The given store, or else the one that OMKG_STORE names, or else ./omkg-store."""
         if isinstance(where, Store):
             return where
         return cls(Path(where or os.environ.get("OMKG_STORE") or "omkg-store"))
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
 
     @property
     def generations(self) -> Generations:
@@ -119,9 +123,6 @@ class Store:
             raise StoreError(
                 f"nothing was stored, because {self.folder} cannot be written: {error}"
             ) from None
-
-
-StoreLike = Store | str | Path | None
 
 
 def _apply(change: Change, outdated: set[str], draft: pyoxigraph.Store) -> None:

@@ -6,11 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from omkg.model.display import numeric_columns, text_of
 from omkg.model.errors import OmkgError, unknown
-from omkg.model.table import BOUND_SUFFIX, Row, Table
+from omkg.model.rows import BOUND_SUFFIX, Row, is_number
+from omkg.model.table import Table
 from omkg.views.plots.canvas import Picture, brief, caption, finish, frame, legend, look, short, styled
 from omkg.views.results import SIGNS
-from omkg.views.tables.display import is_number, numeric_columns, text_of
 
 STYLES = ("bar", "line")
 _TALLIES = ("missing", "failed", "unreadable")

@@ -13,7 +13,7 @@ from omkg.model.errors import OmkgError, unknown
 from omkg.model.measure import Measure
 from omkg.model.names import Names, names
 from omkg.model.notices import plural
-from omkg.model.table import BOUND_SUFFIX, Row
+from omkg.model.rows import BOUND_SUFFIX, Row
 from omkg.model.track import OK, UNREADABLE
 from omkg.views.comparison.stored import campaign_tags, find_measures, find_tests, systems_called, tools_of
 from omkg.views.cube.answer import answer

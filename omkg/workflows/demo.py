@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 from omkg.formats.files import built_in
+from omkg.model.location import StoreLike
 from omkg.model.table import Table
-from omkg.store.store import StoreLike
 from omkg.workflows.campaigns.evaluate import evaluate
 from omkg.workflows.campaigns.literature import load_literature
 from omkg.workflows.running.tools import import_catalogue

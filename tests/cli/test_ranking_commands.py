@@ -36,7 +36,7 @@ def test_from_a_table_and_a_survey_to_a_ranking(omkg_cli, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["rank", "c", "--weights", "f1"], "expected NAME=NUMBER"),
+        (["rank", "c", "--weights", "f1"], "expected NAME=VALUE"),
         (["rank", "c", "--weights", "f1=1,f1=2"], "f1 is given twice"),
         (["rank", "c", "--graph", "g.gif"], "must end in .svg"),
         (["weights", "s", "--gamma-prior", "flat"], "expected SHAPE,RATE"),

@@ -98,5 +98,5 @@ def write(alignment: Alignment, kinds: Mapping[str, str]) -> Iterator[str]:
         notify(f"{alignment.name}: {plural(left_out, 'cell')} with no OWL axiom left out")
     if assumed:
         notify(
-            f"{alignment.name}: {plural(assumed, 'cell')} taken to join classes; --source and --target settle it"
+            f"{alignment.name}: {plural(assumed, 'cell')} taken to join classes; `source=` and `target=` settle it"
         )

@@ -1,5 +1,6 @@
 """Campaign files: TOML that says which matchers to run on which tracks, and how."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -88,7 +89,8 @@ def _options(settings: TomlTable, plan: CampaignPlan) -> dict[str, Any]:
         options["profile"] = beside if beside.is_file() else profile
     if client := settings.file("seals_client"):
         options["seals_client"] = client.path
-    limits, readers = settings.table("limits"), {"timeout": seconds, "memory": size_in_bytes}
+    limits = settings.table("limits")
+    readers: dict[str, Callable[[Any], float]] = {"timeout": seconds, "memory": size_in_bytes}
     limits.only(readers)
     given: dict[str, Any] = {key: limits.converted(key, readers[key]) for key in limits.values}
     with limits.at():

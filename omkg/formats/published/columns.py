@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from unicodedata import normalize
 
 from omkg.formats.tabular.quantities import DASHES, TICKS, Quantity, is_absent, quantity, tidy
-from omkg.formats.tabular.spellings import key, meanings, split_unit
+from omkg.formats.tabular.spellings import key, meanings, measure_id, split_unit
 from omkg.model.errors import FormatError, OmkgError
 from omkg.model.measure import Direction, Measure
 from omkg.model.notices import notify
@@ -48,13 +47,6 @@ class Headings:
         return Measure(new_id, name, direction, minimum=None, unit="" if unit == "%" else unit)
 
 
-def measure_id(name: str) -> str:
-    spelt = re.sub("[Δ∆]", "delta ", name).replace("+", " plus")
-    return "_".join(
-        re.findall(r"[a-z0-9]+", re.sub(r"[\u0300-\u036f]", "", normalize("NFKD", spelt)).lower())
-    )
-
-
 def read_column(
     heading: str,
     cells: Sequence[str],
@@ -90,7 +82,7 @@ def read_column(
         values = [v and v._replace(value=round(v.value)) for v in values]
     for index, value in enumerate(values):
         if value and (fault := _fault(value.value, measure)):
-            hint = f"If the column is another measure, say so with --column '{heading}=MEASURE'"
+            hint = f'If the column is another measure, say so with `columns={{"{heading}": "MEASURE"}}`'
             raise error(f"{cells[index].strip()} cannot be {measure.id}, which is {fault}. {hint}", index)
     return values
 

@@ -62,11 +62,11 @@ def read_table(document: Document, headings: Headings, sheet: str | None = None)
             raise unknown(f"sheet of {document.name}", sheet, filter(None, names))
     grids = [grid for each in sheets if (grid := _find_table(each, headings))]
     if not grids:
-        cause = "no heading names a measure, such as Precision. Define new ones with --benefit or --cost"
+        cause = "no heading names a measure, such as Precision. Define new ones with `benefit=` or `cost=`"
         raise FormatError(document.name, cause)
     if len(grids) > 1:
         listed = ", ".join(repr(grid.sheet.name) for grid in grids)
-        raise FormatError(document.name, f"several sheets hold results ({listed}); choose one with --sheet")
+        raise FormatError(document.name, f"several sheets hold results ({listed}); choose one with `sheet=`")
     return _read(_with_units(grids[0]), headings)
 
 
@@ -200,7 +200,9 @@ def _further_measures(
         elif all(map(is_rating, cells)):
             further[column] = headings.define(title, "benefit")
         else:
-            notify(f"the column {title.strip()!r} is left out. To keep it, name it with --benefit or --cost")
+            notify(
+                f"the column {title.strip()!r} is left out. To keep it, name it with `benefit=` or `cost=`"
+            )
     return further
 
 

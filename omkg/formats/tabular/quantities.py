@@ -7,28 +7,11 @@ from typing import NamedTuple
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Bound
 from omkg.model.published import RATINGS
+from omkg.model.units import BYTES, SECONDS
 
-
-def _spelt(factors: dict[str, float]) -> dict[str, float]:
-    return {word: factor for words, factor in factors.items() for word in words.split()}
-
-
-_SECONDS = _spelt(
-    {
-        "ns nanoseconds": 1e-9,
-        "ms msec millis milliseconds": 1e-3,
-        "s sec secs second seconds": 1,
-        "m min mins minute minutes": 60,
-        "h hr hrs hour hours": 3600,
-        "d day days": 86_400,
-    }
-)
-_BYTES = _spelt(
-    {"b bytes": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12, "kib": 2**10, "mib": 2**20, "gib": 2**30}
-)
-UNITS = (*_SECONDS, *_BYTES)
-_FACTORS = {"s": _SECONDS, "bytes": _BYTES}
-_PLAIN = _spelt({"k": 1e3, "m": 1e6})
+UNITS = (*SECONDS, *BYTES)
+_FACTORS = {"s": SECONDS, "bytes": BYTES}
+_PLAIN = {"k": 1e3, "m": 1e6}
 _CLOCKS = {"hh:mm": 60, "h:mm": 60, "mm:ss": 1, "m:ss": 1, "min:sec": 1}
 
 DASHES = re.compile(r"[-‐‑‒–—−]+")

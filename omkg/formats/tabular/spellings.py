@@ -53,3 +53,10 @@ def split_unit(heading: str) -> tuple[str, str]:
         unit = (found[1] or found[found.lastindex or 1]).strip().rstrip(".")
         return text[: found.start()].strip() or text, "%" if unit.lower() == "percent" else unit
     return text, ""
+
+
+def measure_id(name: str) -> str:
+    spelt = re.sub("[Δ∆]", "delta ", name).replace("+", " plus")
+    return "_".join(
+        re.findall(r"[a-z0-9]+", re.sub(r"[\u0300-\u036f]", "", normalize("NFKD", spelt)).lower())
+    )

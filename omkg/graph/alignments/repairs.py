@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from omkg.graph.alignments.cells import alignment_iri, cell_iri
+from omkg.graph.alignments.cells import alignment_iri, cell_iri, read_stored_alignment
 from omkg.graph.change import Change
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, node
+from omkg.model.alignment import Alignment
 from omkg.model.repair import Repair
 
 
@@ -45,3 +46,12 @@ def is_bounded(reader: Reader, result: Iri) -> bool:
     return reader.ask(
         "ASK { GRAPH $result { ?o omkg:lowerBoundOn|omkg:upperBoundOn ?measure } }", result=result
     )
+
+
+def read_repaired(reader: Reader, run: Iri) -> Alignment | None:
+    """The run's alignment without the cells of its repair. None if that is not known to be coherent."""
+    if not reader.value(repair_iri(run), "omkg:isVerified"):
+        return None
+    removed, iri = set(reader.values(repair_iri(run), "omkg:removesCell")), alignment_iri(run)
+    cells = read_stored_alignment(reader, iri).cells
+    return Alignment({cell: value for cell, value in cells.items() if cell_iri(iri, cell) not in removed})

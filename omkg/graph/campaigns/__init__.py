@@ -10,7 +10,8 @@ from omkg.formats.config.profiles import from_statements, to_statements
 from omkg.graph.change import Change
 from omkg.graph.sparql.text import Source
 from omkg.graph.terms import Iri, known, node, now
-from omkg.model.errors import OmkgError, unknown
+from omkg.model.errors import unknown
+from omkg.model.names import check_name
 from omkg.model.profile import Profile
 
 _TESTS = "SELECT * { GRAPH $iri { $iri omkg:testCase ?test } GRAPH ?test { ?test rdfs:label ?name } }"
@@ -49,8 +50,7 @@ class Campaign:
 
 
 def campaign_iri(base: Iri, name: str) -> Iri:
-    if not name.strip() or len(name) > 200 or not name.isprintable():
-        raise OmkgError(f"a campaign's name is 1 to 200 printable characters, not {name[:200]!r}")
+    check_name("campaign", name)
     return base / "campaign" / name
 
 

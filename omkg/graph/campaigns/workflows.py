@@ -4,7 +4,7 @@ from omkg.graph.access import set_private
 from omkg.graph.change import Change
 from omkg.graph.sparql.reader import OPERATOR
 from omkg.graph.terms import Iri, checksum_of, known, node, now
-from omkg.graph.tracks.generation import _digest
+from omkg.model.digests import text_digest
 from omkg.model.plan import Workflow
 
 _LATEST = """SELECT ?iri {
@@ -16,7 +16,8 @@ _LATEST = """SELECT ?iri {
 def put_workflow(change: Change, workflow: Workflow, private: bool = False) -> Iri:
     """A change to the file, or to one that it includes, makes a new version."""
     parts = [put_workflow(change, part, private) for part in workflow.parts]
-    iri = change.base / "workflow" / workflow.name / _digest(workflow.sha256, *(part[-12:] for part in parts))
+    version = text_digest(" ".join([workflow.sha256, *(part[-12:] for part in parts)]), 12)
+    iri = change.base / "workflow" / workflow.name / version
     if change.has(iri):
         return iri
     facts = {

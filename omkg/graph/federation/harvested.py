@@ -4,7 +4,6 @@ All that is copied moves under one IRI of our own, and may speak only of things 
 overwrite, add to or pose as any of our own statements.
 """
 
-import hashlib
 from collections.abc import Collection, Iterable, Iterator
 
 from pyoxigraph import Literal, NamedNode, Triple
@@ -20,6 +19,7 @@ from omkg.graph.tools.systems import put_tool
 from omkg.graph.vocabulary.measures import put_measure
 from omkg.measures.catalogue import lookup
 from omkg.model.alignment import local_name
+from omkg.model.digests import text_digest
 from omkg.model.errors import OmkgError
 
 _TYPE, _LABEL, _ORIGIN, _FROM = (
@@ -33,10 +33,10 @@ _OURS_ALONE = {
 
 def open_harvest(change: Change, name: str, repository_id: str, content: Iterable[str]) -> Iri | None:
     """The IRI that the results go under, cleared of the last harvest; None if that had the same content."""
-    digest = hashlib.sha256("".join(sorted(content)).encode(errors="replace")).hexdigest()
+    digest = text_digest("".join(sorted(content)))
     home, reader = change.base / "harvest" / name, change.reader
     if reader.has(home) and reader.value(home, "dcterms:identifier") != repository_id:
-        raise OmkgError(f"another repository was harvested as {name}; choose a name with --name")
+        raise OmkgError(f"another repository was harvested as {name}; choose a name with `name=`")
     if reader.value(home, "omkg:harvestDigest") == digest:
         return None
     earlier = reader.select("SELECT ?iri { ?iri dcterms:identifier $id ; a omkg:Harvest }", id=repository_id)
@@ -95,7 +95,7 @@ def check_names(change: Change, names: Iterable[str]) -> None:
     stored = campaign_names(change.reader)
     for name in names:
         if name in stored and stored[name] not in change.removed:
-            raise OmkgError(f"a campaign is already named {name}; choose another name with --name")
+            raise OmkgError(f"a campaign is already named {name}; choose another name with `name=`")
 
 
 def _marked(triples: Iterable[Triple], home: Iri, name: str, campaigns: Collection[str]) -> Iterator[Triple]:

@@ -10,7 +10,7 @@ from omkg.graph.change import Change
 from omkg.graph.terms import Iri, node, now
 from omkg.graph.vocabulary.measures import put_measure
 from omkg.model.measure import Measure
-from omkg.model.table import Row
+from omkg.model.rows import Row
 from omkg.model.version import VERSION
 
 # The property for each column of the tables that `compare` gives.

@@ -1,6 +1,5 @@
 """Tracks and their test cases in the graph."""
 
-import hashlib
 import re
 from collections.abc import Mapping
 
@@ -11,6 +10,7 @@ from omkg.graph.change import Change
 from omkg.graph.files import FileStore
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, checksum_of, known, node
+from omkg.model.digests import text_digest
 from omkg.model.run import CaseFacts
 from omkg.model.track import TestCase
 
@@ -29,9 +29,7 @@ def put_track(change: Change, name: str) -> Iri:
 
 def case_checksum(checksums: Checksums) -> str:
     """The same for the same files, wherever and under whatever name they are evaluated."""
-    return hashlib.sha256(
-        " ".join(f"{role}={sha}" for role, sha in sorted(checksums.items())).encode()
-    ).hexdigest()
+    return text_digest(" ".join(f"{role}={sha}" for role, sha in sorted(checksums.items())))
 
 
 def case_iri(track: Iri, name: str, checksums: Checksums) -> Iri:

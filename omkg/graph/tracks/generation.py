@@ -1,11 +1,11 @@
 """How test data and results came about: the generator's configuration, and campaign files."""
 
-import hashlib
 from collections.abc import Mapping
 
 from omkg.graph.access import content
 from omkg.graph.change import Change
 from omkg.graph.terms import Iri, node
+from omkg.model.digests import text_digest
 from omkg.model.generation import BENCHMARK, Manifest
 
 
@@ -14,7 +14,7 @@ def put_generation(
 ) -> None:
     """The seed would let anyone make a blind reference again, so it is as private as the references."""
     cases = {tests[case.name]: case for case in manifest.cases}
-    iri = track / "generation" / _digest(manifest.configuration, *cases)
+    iri = track / "generation" / text_digest(" ".join([manifest.configuration, *cases]), 12)
     if change.has(iri):
         return
     facts = {
@@ -32,7 +32,3 @@ def put_generation(
             "omkg:testGroup": None if numbered else case.group,
         }
         change.put(test / "generated", [test], node(test, None, facts_of_case))
-
-
-def _digest(*parts: str) -> str:
-    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:12]

@@ -1,6 +1,5 @@
 """The vocabulary as a graph of the store: ontology/*.ttl, and a description of each built-in measure."""
 
-import hashlib
 from collections.abc import Iterator
 from functools import cache
 
@@ -11,6 +10,7 @@ from omkg.graph.change import Change
 from omkg.graph.terms import Iri, node
 from omkg.graph.vocabulary.measures import describe_measure
 from omkg.measures.catalogue import MEASURES
+from omkg.model.digests import text_digest
 from omkg.model.namespaces import OMKG, PROLOGUE
 
 VOCABULARY = Iri(OMKG.removesuffix("#"))
@@ -27,7 +27,7 @@ def vocabulary_turtle() -> str:
 
 def put_vocabulary(change: Change) -> None:
     """Each commit leaves the store with the vocabulary of the omkg that wrote it."""
-    digest = hashlib.sha256(vocabulary_turtle().encode()).hexdigest()
+    digest = text_digest(vocabulary_turtle())
     if VOCABULARY in change.written or change.reader.value(VOCABULARY, "dcterms:identifier") != digest:
         change.put(VOCABULARY, [], _statements(digest))
 

@@ -7,7 +7,8 @@ from omkg.graph.campaigns.runs import read_runs
 from omkg.graph.sparql.reader import Reader
 from omkg.model.errors import OmkgError
 from omkg.model.notices import Notice
-from omkg.model.table import Row, Table
+from omkg.model.rows import Row
+from omkg.model.table import Table
 from omkg.service.grids import grid
 from omkg.service.messages import HttpReply, HttpRequest
 from omkg.service.rendering import TABLE_TYPES, page, table_reply

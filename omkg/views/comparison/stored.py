@@ -14,7 +14,8 @@ from omkg.model import limits
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.measure import Measure
 from omkg.model.names import Names, names
-from omkg.model.table import BOUND_SUFFIX, Table
+from omkg.model.rows import BOUND_SUFFIX
+from omkg.model.table import Table
 from omkg.model.track import OK, UNREADABLE
 from omkg.statistics.bootstrap import total
 from omkg.views.comparison.differences import pairs_table, tests_table
@@ -67,7 +68,7 @@ def within(
     named = list(dict.fromkeys(_one_system(reader, name, runs, spelling) for spelling in systems))
     if len(systems) > len(named):
         raise OmkgError(
-            f"a system of {name} is named twice; --to compares it with itself in another campaign"
+            f"a system of {name} is named twice; `to=` compares it with itself in another campaign"
         )
     alone = len(named) == 1 and not lenient
     rivals = _stored_rivals(reader, campaign, runs, () if alone else named, cases, chosen)
@@ -136,7 +137,7 @@ def _check_alike(reader: Reader, campaigns: Sequence[Campaign], tests: Iterable[
         if len({iri and (reader.value(iri, "dcat:version") or iri) for iri in iris}) > 1:
             raise OmkgError(
                 f"{old.name} and {new.name} are on different test data (the case {test} differs); "
-                "--test chooses the cases that they share"
+                "`tests=` chooses the cases that they share"
             )
     if len({each.profile and replace(each.profile, name="") for each in campaigns}) > 1:
         raise OmkgError(f"{old.name} and {new.name} were scored under different profiles")
@@ -173,7 +174,7 @@ def _one_system(reader: Reader, campaign: str, runs: Sequence[StoredRun], spelli
     tools = tools_of(reader, runs)
     found = [spelling] if spelling in tools else systems_called(reader, tools, spelling)
     if not found and spelling in campaign_names(reader):
-        raise OmkgError(f"{spelling} is a campaign; compare two campaigns with --to {spelling}")
+        raise OmkgError(f'{spelling} is a campaign; compare two campaigns with `to="{spelling}"`')
     if not found:
         raise unknown(f"system of {campaign}", spelling, tools)
     if len(found) > 1:

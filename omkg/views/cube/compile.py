@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from omkg.graph.sparql.text import with_prefixes
 from omkg.graph.terms import Iri, term
 from omkg.model.errors import unknown
+from omkg.model.measure import leading_measure
 from omkg.model.namespaces import compact
-from omkg.model.table import BOUND_SUFFIX
-from omkg.model.track import UNREADABLE
+from omkg.model.rows import BOUND_SUFFIX
+from omkg.model.track import TALLIES, UNREADABLE
 from omkg.views.cube.aggregates import Totals, aggregated, may_be_undefined, square_root, variable
 from omkg.views.cube.clauses import group, select
 from omkg.views.cube.derived import derived_columns, with_derived
 from omkg.views.cube.dimensions import DIMENSIONS
 from omkg.views.cube.patterns import filter_by, observations, runs
 from omkg.views.cube.plan import Branch, QueryPlan
-from omkg.views.cube.view import TALLIES, leading_measure
 
 _SIDES = ("lower", "upper")
 
@@ -158,7 +158,7 @@ def _predicate(iri: str) -> str:
 def _order(plan: QueryPlan) -> Iterator[str]:
     keys = [key.column for key in plan.keys]
     terms = []
-    best = leading_measure(plan.view, plan.measures)
+    best = leading_measure(plan.measures) if plan.view.by in (("system",), ("tool",)) else None
     for name in plan.view.order or (["-" * (best.direction == "benefit") + best.id] if best else []):
         column = name.removeprefix("-")
         if column not in columns(plan):

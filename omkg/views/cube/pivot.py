@@ -7,7 +7,8 @@ from typing import Any
 from omkg.graph.sparql.text import Source
 from omkg.model.errors import unknown
 from omkg.model.measure import Measure
-from omkg.model.table import BOUND_SUFFIX, Table
+from omkg.model.rows import BOUND_SUFFIX
+from omkg.model.table import Table
 from omkg.views.cube.answer import answer
 from omkg.views.cube.dimensions import dimension
 from omkg.views.cube.view import View

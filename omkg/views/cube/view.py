@@ -6,14 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from omkg.model.errors import OmkgError, unknown
-from omkg.model.measure import Measure
 from omkg.model.names import Names, names
-from omkg.model.track import FAILURES, MISSING, UNREADABLE
 
 AGGREGATES = ("micro", "mean", "harmonic", "sum", "min", "max", "variance", "sd")
 DERIVED = ("rank", "normalised", "distance")
-# The columns that count runs which gave no alignment, each with its statuses.
-TALLIES = {MISSING: (MISSING,), "failed": FAILURES, UNREADABLE: (UNREADABLE,)}
 _SYNONYMS = {
     "macro": "mean",
     "average": "mean",
@@ -82,14 +78,6 @@ class View:
             names(order),
             pool,
         )
-
-
-def leading_measure(view: View, measures: Iterable[Measure]) -> Measure | None:
-    """What rows that are systems are sorted by, best first, unless the view says."""
-    judged = [measure for measure in measures if measure.direction != "neutral"]
-    if not judged or view.by not in (("system",), ("tool",)):
-        return None
-    return next((measure for measure in judged if measure.id == "f1"), judged[0])
 
 
 def _conditions(where: Conditions) -> tuple[Condition, ...]:

@@ -18,11 +18,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from omkg.formats.files import write_file
+from omkg.model.display import printable
 from omkg.model.errors import unknown
 from omkg.model.measure import Measure
 from omkg.model.notices import notify
 from omkg.views.plots.digraph import FORMATS, INK, picture_format
-from omkg.views.tables.formats import printable
 
 FAINT, GRID = "#5b6773", "#dfe3e8"
 # Okabe and Ito's palette for colour-blind readers, without the yellow that vanishes on white.

@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter
 
 from omkg.model.limits import HEAT_MAP_TESTS
 from omkg.model.measure import Measure
-from omkg.model.table import BOUND_SUFFIX, Row
+from omkg.model.rows import BOUND_SUFFIX, Row
 from omkg.model.track import OK, UNREADABLE
 from omkg.views.plots.canvas import brief, caption, frame, short
 from omkg.views.plots.digraph import INK
@@ -40,7 +40,7 @@ def heatmap(selection: Selection, name: str | None) -> Drawn:
     tests = sorted({test for _, test in squares})
     if len(tests) > HEAT_MAP_TESTS:
         raise NoDataError(
-            f"a heat map shows up to {HEAT_MAP_TESTS} cases, not {len(tests)}; choose some with --test"
+            f"a heat map shows up to {HEAT_MAP_TESTS} cases, not {len(tests)}; choose some with `tests=`"
         )
     values = {
         m.label: [_value(squares.get((m.label, test), ()), measure) for test in tests]

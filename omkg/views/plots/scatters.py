@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from omkg.model.measure import Measure
-from omkg.model.table import BOUND_SUFFIX, Row
+from omkg.model.rows import BOUND_SUFFIX, Row
 from omkg.views.comparison.pairs import sign
 from omkg.views.plots.canvas import COLOURS, FAINT, GRID, caption, frame, legend, logarithmic, look, short
 from omkg.views.plots.labels import label_points

@@ -6,7 +6,7 @@ from collections.abc import Sequence, Sized
 from matplotlib.axes import Axes
 
 from omkg.model.measure import Measure
-from omkg.model.table import BOUND_SUFFIX, Row
+from omkg.model.rows import BOUND_SUFFIX, Row
 from omkg.model.track import OK
 from omkg.statistics.scaling import fit_power_law
 from omkg.views.plots.canvas import FAINT, caption, frame, legend, logarithmic, look, short

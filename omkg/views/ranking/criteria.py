@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from omkg.formats.published.columns import measure_id
-from omkg.formats.tabular.spellings import meanings, split_unit
+from omkg.formats.tabular.spellings import meanings, measure_id, split_unit
 from omkg.graph.campaigns.observations import KIND_IRIS
 from omkg.graph.interpretations.rankings import Evidence, campaign_systems
 from omkg.graph.sparql.reader import Reader
@@ -13,7 +12,8 @@ from omkg.measures.families.efficiency import EFFICIENCY
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure, Ratio
 from omkg.model.ontology import ALL
-from omkg.model.table import BOUND_SUFFIX, Row, Table
+from omkg.model.rows import BOUND_SUFFIX, Row
+from omkg.model.table import Table
 from omkg.views.cube.answer import answer
 from omkg.views.cube.dimensions import DIMENSIONS, find_dimension
 from omkg.views.cube.plan import plan_view

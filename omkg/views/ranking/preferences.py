@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import permutations
 
+from omkg.model.rows import Row
 from omkg.model.survey import Answer, Survey
-from omkg.model.table import Row, Table
+from omkg.model.table import Table
 from omkg.ranking.consistency import consistency
 from omkg.ranking.precedence import reduced
 from omkg.ranking.weights import Fit, Weights
 from omkg.views.plots.digraph import Digraph
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Weighting(Table):
     """A row per survey and criterion, with the rest of the analysis beside it."""
 

@@ -51,7 +51,9 @@ class WeightSource:
     @classmethod
     def published_with(cls, reader: Reader, campaign: str) -> "WeightSource":
         if not (weights := published_weights(reader, read_summary(reader, campaign).campaign.iri)):
-            raise OmkgError(f"{campaign} was not published with weights; give --survey, --weights or --task")
+            raise OmkgError(
+                f"{campaign} was not published with weights; give `survey=`, `weights=` or `task=`"
+            )
         return cls("its published weights", Weights.stated(weights))
 
 
@@ -114,7 +116,7 @@ def rank_systems(
     if not board.scores:
         raise OmkgError("\n  ".join([f"no system of {name} can be ranked", *left_out[:10]]))
     if len(board.scores) > limits.RANKED_SYSTEMS:
-        raise LimitError(f"at most {limits.RANKED_SYSTEMS} systems can be ranked; choose some with --where")
+        raise LimitError(f"at most {limits.RANKED_SYSTEMS} systems can be ranked; choose some with `where=`")
     weights = weighting.weights.only(list(criteria))
     problem = DecisionProblem(
         board.scores, measures, weights, options.aggregation, options.uncertain, options.seed
@@ -145,7 +147,7 @@ def _criteria(
             raise OmkgError(
                 f"{summary.campaign.name} has no measure for {told.get(criterion, criterion)!r}. It has "
                 f"{', '.join(summary.measures)}. Add it with `omkg measure` or `omkg import table`, name one "
-                f"with --criterion '{criterion}=MEASURE', or rank --without '{criterion}'"
+                f'with `criteria={{"{criterion}": "MEASURE"}}`, or rank with `without="{criterion}"`'
             )
         if twin := next((other for other in found if found[other].id == measure.id), None):
             raise OmkgError(f"{twin} and {criterion} both stand for {measure.id}")
@@ -161,7 +163,7 @@ def _directed(measure: Measure, direction: Direction | None) -> Measure:
             raise OmkgError(f"{measure.id} is a {measure.direction}, not a {direction}")
         return measure
     if direction is None:
-        raise OmkgError(f"is more {measure.id} better or worse? Say so with --benefit or --cost")
+        raise OmkgError(f"is more {measure.id} better or worse? Say so with `benefit=` or `cost=`")
     return replace(measure, direction=direction)
 
 

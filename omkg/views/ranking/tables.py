@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from itertools import permutations
 
 from omkg.model.measure import Measure
-from omkg.model.table import Row, Table
+from omkg.model.rows import Row
+from omkg.model.table import Table
 from omkg.ranking.precedence import reduced
 from omkg.ranking.problem import DecisionProblem
 from omkg.views.plots.digraph import Digraph
@@ -14,7 +15,7 @@ from omkg.views.ranking.preferences import weight_rows
 _ECP = Measure("ecp", "ECP", "benefit", maximum=1)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Ranking(Table):
     """A row per system, best first, with the rest of the analysis beside it."""
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby, product
 from typing import ClassVar
 
+from omkg.model.display import Shown, numeric_columns, shown_columns, shown_rows
 from omkg.model.table import Table
-from omkg.views.tables.display import Shown, numeric_columns, shown_columns, shown_rows
 
 _LONG_TEXT = 45
 

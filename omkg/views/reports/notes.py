@@ -11,6 +11,7 @@ from omkg.graph.repository import read_repository
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
 from omkg.graph.tracks.cases import stored_checksums
+from omkg.model.display import printable, text_of
 from omkg.model.measure import Measure
 from omkg.model.profile import Profile
 from omkg.model.table import Table
@@ -18,8 +19,6 @@ from omkg.ranking.precedence import reduced
 from omkg.views.plots.canvas import styled
 from omkg.views.plots.digraph import Digraph
 from omkg.views.reports.document import Block, Drawing, Grid, Paragraph
-from omkg.views.tables.display import text_of
-from omkg.views.tables.formats import printable
 
 _RANKINGS = "SELECT * { ?iri omkg:rankingOf $campaign ; rdfs:label ?label } ORDER BY ?label ?iri"
 _STANDINGS = """SELECT ?system ?rank ?ecp ?low ?high ?f1_rank ?iri {

@@ -5,10 +5,12 @@ from typing import Any
 
 from omkg.graph.sparql.reader import Reader
 from omkg.measures.catalogue import MEASURES
+from omkg.model.display import printable
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure
 from omkg.model.notices import plural
-from omkg.model.table import BOUND_SUFFIX, Table
+from omkg.model.rows import BOUND_SUFFIX
+from omkg.model.table import Table
 from omkg.model.track import OK
 from omkg.views.comparison.differences import pairs_table
 from omkg.views.comparison.pairs import Procedure
@@ -21,7 +23,6 @@ from omkg.views.plots.sweeps import read_sweeps
 from omkg.views.reports.document import Block, Drawing, Grid, Paragraph, Report, Section
 from omkg.views.reports.notes import inputs, rankings
 from omkg.views.results import Member, NoDataError, Selection, marked
-from omkg.views.tables.formats import printable
 
 THRESHOLDS = (0.2, 0.5, 0.7)
 _SCORES = {"precision": "P", "recall": "R", "f1": "F1"}

@@ -4,7 +4,7 @@ from omkg.graph.alignments.cells import LINKS, alignment_iri, reference_iri
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.sparql.text import Source, bind, with_prefixes
 from omkg.graph.terms import Iri, known
-from omkg.model.table import Row
+from omkg.model.rows import Row
 
 # The page is cut before the details are fetched, which is several times quicker on a large alignment.
 _CELLS = """SELECT ($verdict AS ?verdict) ?source ?relation ?target ?confidence ?source_label ?target_label

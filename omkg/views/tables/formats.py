@@ -1,19 +1,20 @@
 """A table in each output format. In every one, users' text stays text."""
 
-import csv
 import io
 import json
 import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain
+from typing import Any, Literal
 
+from omkg.formats.tabular.writing import delimited_lines
+from omkg.model.display import Shown, as_html, as_text, numeric_columns, printable, shown_columns, shown_rows
 from omkg.model.errors import unknown
+from omkg.model.rows import is_number
 from omkg.model.table import Table
-from omkg.views.tables.display import Shown, is_number, numeric_columns, shown_columns, shown_rows
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -31,41 +32,9 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
 }
 
 
-def printable(text: str) -> str:
-    """Control characters could drive a terminal or break a line-based format."""
-    return _CONTROL.sub(" ", text)
-
-
-def _text(table: Table) -> str:
-    names, numeric = shown_columns(table), numeric_columns(table)
-    grid = [
-        list(map(printable, names)),
-        *([printable(cell.text) for cell in row] for row in shown_rows(table)),
-    ]
-    # One long value must not widen every row.
-    widths = [min(80, max(len(row[index]) for row in grid)) for index in range(len(names))]
-    grid.insert(1, ["─" * width for width in widths])
-    aligns = [str.rjust if name in numeric else str.ljust for name in names]
-    return "".join(
-        "  ".join(align(text, width) for align, text, width in zip(aligns, row, widths, strict=True)).rstrip()
-        + "\n"
-        for row in grid
-    )
-
-
 def _delimited(table: Table, separator: str) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerow(map(_inert, table.columns))
-    writer.writerows([_inert(row[name]) for name in table.columns] for row in table)
-    return text.getvalue()
-
-
-def _inert(value: Any) -> Any:
-    """An apostrophe stops a spreadsheet from running text as a formula. A lone `=` is none."""
-    if isinstance(value, str) and len(value) > 1 and value.startswith(("=", "+", "-", "@", "\t", "\r")):
-        return f"'{value}"
-    return str(value).lower() if isinstance(value, bool) else value
+    rows = ([row[name] for name in table.columns] for row in table)
+    return "".join(delimited_lines(chain([table.columns], rows), separator))
 
 
 def _json(table: Table) -> str:
@@ -105,22 +74,6 @@ def _latex(table: Table) -> str:
     return (
         f"\\begin{{tabular}}{{{layout}}}\n\\toprule\n{head}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n"
     )
-
-
-def _html(table: Table) -> str:
-    from html import escape
-
-    def line(cells: list[Shown], tag: str) -> str:
-        parts = []
-        for cell in cells:
-            text = f"<strong>{escape(cell.text)}</strong>" if cell.best else escape(cell.text)
-            parts.append(f'<{tag} align="right">{text}</{tag}>' if cell.numeric else f"<{tag}>{text}</{tag}>")
-        return f"<tr>{''.join(parts)}</tr>\n"
-
-    numeric = numeric_columns(table)
-    head = line([Shown(name, name in numeric) for name in shown_columns(table)], "th")
-    body = "".join(line(row, "td") for row in shown_rows(table))
-    return f"<table>\n<thead>\n{head}</thead>\n<tbody>\n{body}</tbody>\n</table>\n"
 
 
 def _xml(table: Table) -> str:
@@ -194,22 +147,27 @@ class Format:
     write: Callable[[Table], str | bytes]
 
 
-FORMATS = {
-    "table": Format(".txt", "text/plain", _text),
+TableFormat = Literal["table", "csv", "tsv", "json", "markdown", "latex", "html", "xml", "gnuplot", "xlsx"]
+FORMATS: dict[TableFormat, Format] = {
+    "table": Format(".txt", "text/plain", as_text),
     "csv": Format(".csv", "text/csv", lambda table: _delimited(table, ",")),
     "tsv": Format(".tsv", "text/tab-separated-values", lambda table: _delimited(table, "\t")),
     "json": Format(".json", "application/json", _json),
     "markdown": Format(".md", "text/markdown", _markdown),
     "latex": Format(".tex", "application/x-tex", _latex),
-    "html": Format(".html", "text/html", _html),
+    "html": Format(".html", "text/html", as_html),
     "xml": Format(".xml", "application/xml", _xml),
     "gnuplot": Format(".gp", "text/plain", _gnuplot),
     "xlsx": Format(".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _xlsx),
 }
 
 
-def render(table: Table, format: str = "table") -> bytes:
-    """The table as the bytes of a file in one of the formats."""
+def render(table: Table, format: TableFormat = "table") -> bytes:
+    """The table as the bytes of a file in one of the formats.
+
+    >>> omkg.render(omkg.Table.of([{"system": "A", "f1": 0.5}]), "csv")
+    b'system,f1\\nA,0.5\\n'
+    """
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
     written = FORMATS[format].write(table)

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from omkg.graph.campaigns import Campaign
 from omkg.graph.campaigns.runs import StoredRun
 from omkg.graph.sparql.text import Source
+from omkg.model.display import text_of
 from omkg.model.measure import Measure
-from omkg.model.table import BOUND_SUFFIX, Table
+from omkg.model.rows import bound_in, sign_of
+from omkg.model.table import Table
 from omkg.views.cube.answer import answer
 from omkg.views.cube.view import View
-from omkg.views.tables.display import BOUND_SIGNS, text_of
 
 # Beyond this, nobody reads the table; a filtered view serves better.
 _MOST_SCORES = 3000
@@ -44,7 +45,7 @@ def score_matrix(
     scores: dict[str, dict[str, Score]] = {test: {} for test in campaign.tests}
     for row in answer(source, View((campaign.name,), ("system", "test"), (measure.id,))):
         value, run = row[measure.id], first[row["system"], row["test"]]
-        text = BOUND_SIGNS.get(row.get(measure.id + BOUND_SUFFIX) or "", "") + text_of(value, numeric=True)
+        text = sign_of(bound_in(row, measure.id)) + text_of(value, numeric=True)
         shade = max(0, min(9, int(value * 10))) if value is not None and measure.maximum == 1 else None
         scores[row["test"]][row["system"]] = Score(run, text, shade)
     return Matrix(measure, board.column("system"), {test: row for test, row in scores.items() if row})

@@ -1,13 +1,13 @@
 """The cells behind a score: right, wrong, missed and ignored."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
 from omkg.measures.comparison import judge
 from omkg.model.alignment import Cell
 from omkg.model.errors import unknown
+from omkg.model.location import StoreLike
 from omkg.model.names import Names, names
 from omkg.model.notices import notify
 from omkg.model.profile import Profile
@@ -36,7 +36,11 @@ def explain(
     threshold: float | None = None,
     verdicts: Names = VERDICTS,
 ) -> Table:
-    """One row per cell of an alignment. Labels come from the ontologies, if given."""
+    """One row per cell of an alignment. Labels come from the ontologies, if given.
+
+    >>> omkg.explain([("a", "x"), ("b", "z")], reference=[("a", "x"), ("b", "y")])["verdict"]
+    ['right', 'wrong', 'missed']
+    """
     wanted = _verdicts(verdicts)
     task = prepare(reference, source, target, rules(profile, threshold))
     comparison = judge(as_alignment(alignment, "alignment"), task)
@@ -53,9 +57,13 @@ def explain_run(
     test: str | None = None,
     *,
     verdicts: Names = VERDICTS,
-    store: "str | Path | Any" = None,
+    store: StoreLike = None,
 ) -> Table:
-    """One row per cell of a campaign's stored runs."""
+    """One row per cell of a campaign's stored runs.
+
+    >>> set(omkg.explain_run("demo", "Eager", verdicts="wrong")["verdict"])
+    {'wrong'}
+    """
     from omkg.store.store import Store
     from omkg.views.resources.cells import cell_rows
 
@@ -68,7 +76,7 @@ def explain_run(
         for verdict in wanted
         for row in cell_rows(reader, run.iri, verdict)
     )
-    return Table.of(rows, ("system", "test", *["run"][:repeated], *_COLUMNS))
+    return Table.of(rows, (*(("system", "test", "run") if repeated else ("system", "test")), *_COLUMNS))
 
 
 def chosen_runs(reader: "Reader", campaign: str, system: str | None, test: str | None) -> "list[StoredRun]":

@@ -2,22 +2,21 @@
 
 import heapq
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from omkg.formats.alignment.memory import AlignmentLike
+from omkg.formats.alignment.memory import AlignmentLike, File
 from omkg.formats.alignment.samples import COLUMNS, FIND, JUDGE
 from omkg.measures.comparison import judge
 from omkg.measures.families.sampling import cell_place, draw, place
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import EQUIVALENT, local_name
 from omkg.model.errors import OmkgError
+from omkg.model.location import StoreLike
 from omkg.model.namespaces import OWL
 from omkg.model.ontology import Ontology
+from omkg.model.profile import Profile
 from omkg.model.table import Table
 from omkg.workflows.alignments.subjects import peers_of, tasks_of
-
-if TYPE_CHECKING:
-    from omkg.store.store import StoreLike
 
 # A spreadsheet would round a longer one, or group its digits.
 HIGHEST_SEED = 999
@@ -28,12 +27,19 @@ def sample(
     size: int = 100,
     entities: int = 0,
     seed: int = 1,
-    store: "StoreLike" = None,
-    **files: Any,
+    reference: AlignmentLike | None = None,
+    source: File | None = None,
+    target: File | None = None,
+    profile: File | Profile | None = None,
+    threshold: float | None = None,
+    store: StoreLike = None,
 ) -> Table:
     """A sheet with `size` cells of each alignment to judge, and `entities` sources to find targets for.
 
     It does not say who proposed a cell, and its rows are in random order, so a judge may stop early.
+
+    >>> omkg.sample([("a", "x")], size=1)["task"]
+    ['judge']
     """
     if size < 1 or entities < 0 or not 0 <= seed <= HIGHEST_SEED:
         raise OmkgError(
@@ -41,7 +47,7 @@ def sample(
         )
     rows = [
         {"test": task.name or None, "seed": seed} | row
-        for task in tasks_of(subjects, store, **files)
+        for task in tasks_of(subjects, store, reference, source, target, profile, threshold)
         for row in (*_to_judge(task, size, seed), *_to_find(task, entities, seed))
     ]
     return Table.of(rows, COLUMNS)
@@ -63,7 +69,7 @@ def _to_find(task: MatchingTask, number: int, seed: int) -> Iterator[dict[str, A
     if not number:
         return
     if not task.source:
-        raise OmkgError("entities are drawn from the source ontology; give it with --source")
+        raise OmkgError("entities are drawn from the source ontology; give it with `source=`")
     names = (
         name for name in task.source.kinds if not name.startswith(OWL) and name not in task.source.unaligned
     )

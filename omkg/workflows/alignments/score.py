@@ -6,20 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
-from omkg.measures.catalogue import ALWAYS, families_of, resolve
-from omkg.measures.comparison import judge
-from omkg.measures.observe import observe
+from omkg.measures.catalogue import ALWAYS, MeasureChoice, families_of, resolve
 from omkg.model.alignment import Alignment
 from omkg.model.errors import FormatError, OmkgError
 from omkg.model.measure import Measure
-from omkg.model.names import Names, names
 from omkg.model.notices import notify, progress
 from omkg.model.profile import Profile
+from omkg.model.rows import BOUND_SUFFIX
 from omkg.model.run import Observation
-from omkg.model.table import BOUND_SUFFIX, Table
-from omkg.model.track import Document
-from omkg.scoring.cases import remarks
-from omkg.scoring.inputs import Amount, measure_inputs
+from omkg.model.table import Table
+from omkg.model.track import Document, Submission
+from omkg.model.units import Amount
+from omkg.scoring.cases import score_alignment
+from omkg.scoring.inputs import measure_inputs
 from omkg.scoring.preparing import check_needs, prepare, rules, system_names
 
 
@@ -29,13 +28,13 @@ def score(
     source: File | None = None,
     target: File | None = None,
     profile: File | Profile = "default",
-    measures: Names = (),
+    measures: MeasureChoice = (),
     threshold: float | None = None,
     input: AlignmentLike | None = None,
     unaided: File | Sequence[File] = (),
     sample: File | None = None,
-    reasoner_timeout: Amount = None,
-    reasoner_memory: Amount = None,
+    reasoner_timeout: Amount | None = None,
+    reasoner_memory: Amount | None = None,
     by_kind: bool = False,
     strict: bool = True,
 ) -> Table:
@@ -44,11 +43,13 @@ def score(
     An unreadable alignment raises FormatError. With `strict=False` it is left out and named in `errors`.
     `input` is a partial alignment that the systems were given, `unaided` has each one's result without
     it, and `sample` is a judged sheet from `omkg.sample`.
+
+    >>> table = omkg.score([("a", "x"), ("b", "z")], reference=[("a", "x"), ("b", "y")])
+    >>> table["precision"]
+    [0.5]
     """
     systems = system_names([_name(given, index) for index, given in enumerate(alignments, 1)])
-    inputs = measure_inputs(
-        names(measures), reasoner_timeout, reasoner_memory, sample, _unaided(unaided, systems)
-    )
+    inputs = measure_inputs(measures, reasoner_timeout, reasoner_memory, sample, _unaided(unaided, systems))
     asked, chosen = inputs.measures, resolve([*ALWAYS, *(measure.id for measure in inputs.measures)])
     task = inputs.equip(prepare(reference, source, target, rules(profile, threshold)))
     errors: list[str] = []
@@ -63,10 +64,9 @@ def score(
         raise OmkgError("kinds of entity come from the ontologies; give the source or the target")
     rows: list[dict[str, Any]] = []
     for system, alignment in progress(readable, "Scoring", len(alignments)):
-        comparison = judge(alignment, task, system)
-        observations = list(observe(comparison, families_of(chosen), by_kind=by_kind))
-        rows += _rows(alignment.name, observations, chosen, by_kind)
-        for remark in remarks(comparison):
+        run = score_alignment(Submission(system, ""), alignment, task, chosen, by_kind=by_kind)
+        rows += _rows(alignment.name, run.observations, chosen, by_kind)
+        for remark in run.notices:
             notify(remark)
     keys = ("alignment", "kind") if by_kind else ("alignment",)
     columns = {measure.id: measure for measure in chosen}

@@ -3,21 +3,18 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from omkg.formats.alignment.catalogue import read_alignment
 from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
 from omkg.model.errors import OmkgError
+from omkg.model.location import StoreLike
 from omkg.model.notices import notify
 from omkg.model.profile import Profile
 from omkg.scoring.cases import task_of
 from omkg.scoring.preparing import prepare, rules, system_names
 from omkg.workflows.campaigns.stored_files import stored_files
-
-if TYPE_CHECKING:
-    from omkg.store.store import StoreLike
 
 
 def campaign_in(subjects: Sequence[AlignmentLike]) -> str | None:
@@ -28,8 +25,7 @@ def campaign_in(subjects: Sequence[AlignmentLike]) -> str | None:
 
 def tasks_of(
     subjects: Sequence[AlignmentLike],
-    store: "StoreLike",
-    *,
+    store: StoreLike,
     reference: AlignmentLike | None = None,
     source: File | None = None,
     target: File | None = None,
@@ -53,7 +49,7 @@ def tasks_of(
     )
 
 
-def _stored_tasks(campaign: str, store: "StoreLike") -> Iterator[MatchingTask]:
+def _stored_tasks(campaign: str, store: StoreLike) -> Iterator[MatchingTask]:
     from omkg.graph.campaigns import read_campaign
     from omkg.graph.tracks.cases import stored_case
     from omkg.store.store import Store

@@ -3,36 +3,41 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
 
-from omkg.formats.alignment.memory import AlignmentLike
+from omkg.formats.alignment.memory import AlignmentLike, File
 from omkg.measures.comparison import judge
 from omkg.measures.families import curves
 from omkg.model.errors import OmkgError
+from omkg.model.location import StoreLike
+from omkg.model.profile import Profile
 from omkg.model.table import Table
 from omkg.workflows.alignments.subjects import peers_of, tasks_of
-
-if TYPE_CHECKING:
-    from omkg.store.store import StoreLike
 
 
 def sweep(
     *subjects: AlignmentLike,
     at: Iterable[float] = (),
     best: bool = False,
-    store: "StoreLike" = None,
-    **files: Any,
+    reference: AlignmentLike | None = None,
+    source: File | None = None,
+    target: File | None = None,
+    profile: File | Profile | None = None,
+    threshold: float | None = None,
+    store: StoreLike = None,
 ) -> Table:
     """A row for each system and each of its confidences, or each threshold `at`.
 
     A campaign's cases are pooled. `best` keeps each system's row with the highest F1.
+
+    >>> omkg.sweep([("a", "x", 0.9), ("b", "z", 0.4)], reference=[("a", "x")], best=True)["threshold"]
+    [0.9]
     """
     thresholds = list(at)
     if not all(map(math.isfinite, thresholds)):
         raise OmkgError("a threshold must be a finite number")
     judged: dict[str, list[tuple[float, bool]]] = defaultdict(list)
     sizes = []
-    for task in tasks_of(subjects, store, **files):
+    for task in tasks_of(subjects, store, reference, source, target, profile, threshold):
         if task.reference is not None:
             sizes.append(len(task.expected))
             for system, alignment in peers_of(task).items():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from omkg.formats.alignment.memory import AlignmentLike, File
 from omkg.measures.catalogue import lookup, resolve
 from omkg.model.errors import OmkgError, unknown
+from omkg.model.location import StoreLike
 from omkg.model.measure import Measure
 from omkg.model.names import Names, names
 from omkg.model.notices import notify
@@ -21,7 +22,6 @@ from omkg.workflows.analysis.versions import of_files, of_folders
 
 if TYPE_CHECKING:
     from omkg.graph.change import Change
-    from omkg.store.store import StoreLike
 
 _TABLES: dict[str, Callable[[SystemPairs, Procedure], Table]] = {
     "pairs": differences.pairs_table,
@@ -49,7 +49,7 @@ def compare(
     max_drop: DropLimits = None,
     max_test_drop: DropLimits = None,
     save: bool = True,
-    store: "StoreLike" = None,
+    store: StoreLike = None,
 ) -> Table:
     """Compare an old and a new alignment (with `reference`) or folder of results (with `track`),
     or else a stored campaign's systems: the subjects are then the campaign, and any systems to name.
@@ -73,7 +73,7 @@ def compare(
 
     if reference is not None or track is not None:
         if len(subjects) != 2 or to or (track and (reference is not None or source or target)):
-            raise OmkgError("give an old and a new alignment with --reference, or two folders with --track")
+            raise OmkgError("give an old and a new alignment with `reference=`, or two folders with `track=`")
         scoring = rules(profile or "default", threshold)
         chosen = list({m.id: m for m in (resolve([name])[0] for name in wanted)}.values())
         old, new = subjects
@@ -81,7 +81,7 @@ def compare(
             compared = of_folders(old, new, track, scoring, chosen, names(tests), show == "cells")
         elif names(tests):
             raise OmkgError(
-                "--test chooses among the cases of a track or a campaign; a reference is one case"
+                "`tests=` chooses among the cases of a track or a campaign; a reference is one case"
             )
         else:
             compared = of_files(
@@ -91,11 +91,11 @@ def compare(
             raise OmkgError(lack)
         return judge(compared)
     if not subjects or not all(isinstance(subject, str) for subject in subjects) or _are_files(subjects):
-        raise OmkgError("name a campaign, or give two alignments a --reference, or two folders a --track")
+        raise OmkgError("name a campaign, or give two alignments a `reference=`, or two folders a `track=`")
     if source or target or profile or threshold is not None:
         raise OmkgError("a stored campaign keeps its own ontologies, profile and threshold")
     if any(gates) and not to and len(subjects) != 3:
-        raise OmkgError("a limit on a drop needs an old and a new version: name two systems, or give --to")
+        raise OmkgError("a limit on a drop needs an old and a new version: name two systems, or give `to=`")
     return _stored(subjects, to, wanted, tests, judge, procedure if save and show != "cells" else None, store)
 
 
@@ -110,7 +110,7 @@ def _stored(
     tests: Names,
     judge: Callable[[SystemPairs], Table],
     kept: Procedure | None,
-    store: "StoreLike",
+    store: StoreLike,
 ) -> Table:
     from omkg.graph.sparql.reader import Reader
     from omkg.store.store import Store
@@ -169,7 +169,7 @@ def _remark(compared: SystemPairs, table: Table, procedure: Procedure) -> None:
     methods, cases = {row.get("method") for row in table}, len(compared.tests)
     if "wilcoxon" in methods and 2 / 2 ** min(cases, 64) >= procedure.alpha:
         notify(
-            f"{cases} cases are too few for Wilcoxon's test to find anything; --method mid-p tests the cells"
+            f'{cases} cases are too few for Wilcoxon\'s test to find anything; `method="mid-p"` tests the cells'
         )
     if "method" in table.columns and None in methods:
         notify("a single case is tested by its cells, for F1 or recall; rows with no method have no test")

@@ -6,9 +6,11 @@ from omkg.formats.config.profiles import built_in_profiles
 from omkg.graph.sparql.library import named_queries
 from omkg.measures.catalogue import MEASURES, family_of
 from omkg.model.errors import unknown
+from omkg.model.location import StoreLike
 from omkg.model.profile import Profile
-from omkg.model.table import Row, Table
-from omkg.store.store import Store, StoreLike
+from omkg.model.rows import Row
+from omkg.model.table import Table
+from omkg.store.store import Store
 from omkg.views.cube.dimensions import DIMENSIONS
 
 STORED = ("campaigns", "tracks", "tests", "systems", "surveys", "tasks", "private")

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from omkg.model.location import StoreLike
 from omkg.model.names import Names
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 from omkg.views.plots.canvas import Picture
 from omkg.views.plots.digraph import picture_format
 from omkg.views.plots.kinds import draw

@@ -12,9 +12,10 @@ from omkg.graph.database.workers import WorkerLimits, Workers
 from omkg.graph.sparql.library import named_queries, named_query
 from omkg.graph.sparql.queries import Request, tabulate
 from omkg.graph.sparql.text import bind, with_prefixes
+from omkg.model.location import StoreLike
 from omkg.model.table import Table
 from omkg.model.track import Document
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 
 
 def query(

@@ -9,7 +9,8 @@ from omkg.formats.files import write_file
 from omkg.graph.campaigns import campaign_names
 from omkg.graph.database.public import read_public
 from omkg.model.errors import AccessError, OmkgError, unknown
-from omkg.store.store import Store, StoreLike
+from omkg.model.location import StoreLike
+from omkg.store.store import Store
 from omkg.views.reports.report import THRESHOLDS, build_report
 from omkg.views.reports.typeset import as_html, as_latex
 
@@ -32,14 +33,14 @@ def report(
     """
     path, format = _destination(campaign, output, format or ("latex" if standalone and not output else None))
     if standalone and format != "latex":
-        raise OmkgError("--standalone is for LaTeX; an HTML report always stands alone")
+        raise OmkgError("`standalone=True` is for LaTeX; an HTML report always stands alone")
     cuts = sorted(set(thresholds)) or THRESHOLDS
     if not all(map(math.isfinite, cuts)):
         raise OmkgError("a threshold must be a finite number")
     home = Store.at(store)
     reader = home.read() if private else read_public(home.generations)
     if campaign not in campaign_names(reader) and campaign in campaign_names(home.read()):
-        raise AccessError(f"the campaign {campaign} is private; --private reports on it all the same")
+        raise AccessError(f"the campaign {campaign} is private; `private=True` reports on it all the same")
     document = build_report(reader, campaign, thresholds=cuts, private=private)
     text, figures = (
         (as_html(document), {})
@@ -59,7 +60,7 @@ def _destination(campaign: str, output: str | Path | None, format: str | None) -
         name = _plain(campaign) + (".tex" if format == "latex" else ".html")
         return Path(output or ".") / name, format or "html"
     if not (format := format or _FORMATS.get(Path(output).suffix.lower())):
-        raise OmkgError(f"{output}: a report's file name ends in .html or .tex, or else give --format")
+        raise OmkgError(f"{output}: a report's file name ends in .html or .tex, or else give `format=`")
     return Path(output), format
 
 

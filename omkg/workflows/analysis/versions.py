@@ -39,7 +39,7 @@ def of_files(
 ) -> SystemPairs:
     for given in (old, new):
         if isinstance(given, str | Path) and Path(given).is_dir():
-            raise OmkgError(f"{given} is a folder; folders of results are compared on a --track")
+            raise OmkgError(f"{given} is a folder; folders of results are compared on a `track=`")
     check_needs(measures, task)
     test = Path(task.reference.name).stem if task.reference else ""
     alignments = as_alignment(old, "old"), as_alignment(new, "new")

@@ -2,9 +2,10 @@
 
 from omkg.graph.campaigns import on_same_data
 from omkg.graph.sparql.text import Source
+from omkg.model.location import StoreLike
 from omkg.model.names import Names, names
 from omkg.model.table import Table
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 from omkg.views.cube import view as views
 from omkg.views.cube.pivot import pivoted
 from omkg.views.cube.view import View

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from omkg.execution.executor import executor
 from omkg.formats.folders import opened
@@ -11,21 +10,20 @@ from omkg.formats.track.results import read_results
 from omkg.formats.track.tracks import read_track
 from omkg.measures.catalogue import ALWAYS, families_of, resolve
 from omkg.model.errors import OmkgError
+from omkg.model.location import StoreLike
 from omkg.model.measure import Measure
-from omkg.model.names import Names, names
+from omkg.model.names import Names
 from omkg.model.profile import Profile
 from omkg.model.table import Table
 from omkg.model.track import Submission, Track
+from omkg.model.units import Amount
 from omkg.scoring.batches import check_measurable, score_all, with_missing
 from omkg.scoring.cases import ScoringJob
-from omkg.scoring.inputs import Amount, MeasureInputs, measure_inputs
+from omkg.scoring.inputs import MeasureInputs, measure_inputs
 from omkg.scoring.preparing import rules
-from omkg.scoring.totals import check_tallied, tally
+from omkg.scoring.totals import check_grouping, totals_table
 from omkg.views.cube.view import View
 from omkg.workflows.campaigns.stored_files import stored_files
-
-if TYPE_CHECKING:
-    from omkg.store.store import StoreLike
 
 
 def evaluate(
@@ -43,12 +41,12 @@ def evaluate(
     blind: bool = False,
     private: bool = False,
     save: bool = True,
-    reasoner_timeout: Amount = None,
-    reasoner_memory: Amount = None,
+    reasoner_timeout: Amount | None = None,
+    reasoner_memory: Amount | None = None,
     sample: str | Path | None = None,
     unaided: str | None = None,
     scheduler: str | None = None,
-    store: "StoreLike" = None,
+    store: StoreLike = None,
 ) -> Table:
     """Score, store, and give the campaign's table. Files that could not be read are named in its `errors`.
 
@@ -58,9 +56,7 @@ def evaluate(
         raise OmkgError("name the campaign, or do not store the results")
     view = View.of(campaign or "", by, aggregate=aggregate)
     scoring = rules(profile or "default", threshold) if profile or threshold is not None else None
-    inputs = measure_inputs(
-        names(measures), reasoner_timeout, reasoner_memory, sample, stored_files(store, unaided)
-    )
+    inputs = measure_inputs(measures, reasoner_timeout, reasoner_memory, sample, stored_files(store, unaided))
     with opened(track) as track_folder, opened(results) as results_folder, executor(scheduler) as workers:
         cases = read_track(track_folder)
         check_measurable(inputs.measures, cases)
@@ -90,12 +86,14 @@ def evaluate(
             commit(home, evaluation, scored, blind=blind, private=private)
             table = answer(home.read(), view)
         else:
-            check_tallied(view)
+            check_grouping(view.by, view.aggregate)
             listed = resolve([*ALWAYS, *ids])
             scored = score_all(
                 _unsaved(cases, submissions, scoring or Profile(), listed, view, inputs), workers
             )
-            table = tally([run for result in scored for run in result.runs], listed, view)
+            table = totals_table(
+                [run for result in scored for run in result.runs], listed, view.by, view.aggregate
+            )
     return replace(table, errors=tuple(run.error for result in scored for run in result.runs if run.error))
 
 

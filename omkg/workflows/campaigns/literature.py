@@ -9,9 +9,10 @@ from omkg.formats.published.tables import read_table
 from omkg.formats.survey.answers import read_surveys
 from omkg.graph.campaigns import campaign_iri
 from omkg.measures.catalogue import lookup
+from omkg.model.location import StoreLike
 from omkg.model.measure import Measure
 from omkg.model.track import Document
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 from omkg.workflows.campaigns.published import new_campaign, put_table
 from omkg.workflows.ranking.surveys import add_answers
 

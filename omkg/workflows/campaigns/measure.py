@@ -8,12 +8,14 @@ from omkg.graph.campaigns import read_campaign
 from omkg.graph.tracks.cases import stored_case
 from omkg.measures.catalogue import family_of
 from omkg.model.errors import OmkgError
-from omkg.model.names import Names, names
+from omkg.model.location import StoreLike
+from omkg.model.names import Names
 from omkg.model.table import Table
 from omkg.model.track import Track
+from omkg.model.units import Amount
 from omkg.scoring.batches import check_measurable, score_all
-from omkg.scoring.inputs import Amount, measure_inputs
-from omkg.store.store import Store, StoreLike
+from omkg.scoring.inputs import measure_inputs
+from omkg.store.store import Store
 from omkg.views.cube.answer import answer
 from omkg.views.cube.view import View
 from omkg.workflows.campaigns.recording import jobs, plan_evaluation
@@ -26,8 +28,8 @@ def measure(
     measures: Names = (),
     *,
     by: Names = "system",
-    reasoner_timeout: Amount = None,
-    reasoner_memory: Amount = None,
+    reasoner_timeout: Amount | None = None,
+    reasoner_memory: Amount | None = None,
     sample: str | Path | None = None,
     unaided: str | None = None,
     scheduler: str | None = None,
@@ -35,9 +37,7 @@ def measure(
 ) -> Table:
     """Compute the measures for each run that lacks them, and give the campaign's table."""
     home = Store.at(store)
-    inputs = measure_inputs(
-        names(measures), reasoner_timeout, reasoner_memory, sample, stored_files(home, unaided)
-    )
+    inputs = measure_inputs(measures, reasoner_timeout, reasoner_memory, sample, stored_files(home, unaided))
     if not (chosen := inputs.measures):
         raise OmkgError("name some measures, or give a judged sample or the unaided campaign")
     if taken := [each.id for each in chosen if family_of(each).compute is None]:

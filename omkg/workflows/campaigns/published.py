@@ -22,21 +22,19 @@ from omkg.graph.tracks.cases import put_case, put_track
 from omkg.graph.vocabulary.measures import measure_at
 from omkg.measures.catalogue import lookup
 from omkg.model.errors import OmkgError, unknown
+from omkg.model.location import StoreLike
 from omkg.model.measure import Measure
 from omkg.model.names import Names, names
 from omkg.model.notices import notify, plural
 from omkg.model.published import Figure, ResultTable
+from omkg.model.rows import RESERVED_COLUMNS
 from omkg.model.table import Table
 from omkg.model.track import Document, TestCase
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 from omkg.views.cube.answer import answer
-from omkg.views.cube.dimensions import DIMENSIONS
 from omkg.views.cube.summary import read_summary
 from omkg.views.cube.view import View
 from omkg.views.ranking.criteria import holds
-
-# Columns of views, which a measure of the same name would collide with.
-_RESERVED = {dimension.column for dimension in DIMENSIONS.values()} | {"missing", "failed", "unreadable"}
 
 
 def import_table(
@@ -55,7 +53,12 @@ def import_table(
     private: bool = False,
     store: StoreLike = None,
 ) -> Table:
-    """Store a table's figures, marked as published, and give them as they were understood."""
+    """Store a table's figures, marked as published, and give them as they were understood.
+
+    >>> _ = Path("made-up.csv").write_text("System,Precision,Recall\\nA,0.9,0.6\\n")
+    >>> omkg.import_table("made-up.csv", citation="Made up")["recall"]
+    [0.6]
+    """
     home, document = Store.at(store), Document.at(file)
     name = campaign or split_name(document.name)[0]
     told = dict.fromkeys(names(benefit), "benefit") | dict.fromkeys(names(cost), "cost") | dict(columns or {})
@@ -97,7 +100,7 @@ def put_table(
         raise OmkgError(
             f"the campaign {campaign.name} holds {campaign.origin} results, which stay as they came"
         )
-    if clash := _RESERVED.intersection(measure.id for measure in table.measures):
+    if clash := RESERVED_COLUMNS.intersection(measure.id for measure in table.measures):
         raise OmkgError(f"{min(clash)} cannot name a measure; rename that column")
     computed = _computed(change.reader, campaign, table.measures)
     figures = [figure for figure in table.figures if figure.measure not in computed]

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from omkg.formats.files import checksum
 from omkg.graph.alignments.cells import put_verdicts
-from omkg.graph.alignments.repairs import put_repair
+from omkg.graph.alignments.repairs import is_bounded, put_repair
 from omkg.graph.campaigns import Campaign, campaign_iri, find_campaign, put_campaign, year_in
 from omkg.graph.campaigns.observations import put_observations, result_iri
 from omkg.graph.campaigns.runs import StoredRun, put_run, read_runs
@@ -93,9 +94,9 @@ def jobs(
     campaign = evaluation.campaign
     stored = {run.key: run for run in read_runs(reader, campaign) if run.iri not in evaluation.void}
     fresh = [
-        submission for submission in submissions if _is_news(submission, stored.get(_key(submission)), reader)
+        submission for submission in submissions if _is_news(submission, stored.get(submission.key), reader)
     ]
-    renewed = set(map(_key, fresh))
+    renewed = {submission.key for submission in fresh}
     arriving: dict[str, list[Submission]] = defaultdict(list)
     staying: dict[str, list[StoredRun]] = defaultdict(list)
     for submission in fresh:
@@ -117,10 +118,6 @@ def jobs(
                 ScoringJob(case, campaign.profile or Profile(), wanted, peers, inputs=evaluation.inputs)
             )
     return planned
-
-
-def _key(submission: Submission) -> tuple[str, str, int]:
-    return submission.system, submission.test, submission.repeat
 
 
 def _is_news(submission: Submission, stored: StoredRun | None, reader: Reader) -> bool:
@@ -159,7 +156,7 @@ def _lacking(
         and (
             not reader.has(result := result_iri(run, family.id))
             or (peers_changed and "peers" in family.needs)
-            or evaluation.inputs.renews(reader, result, family)
+            or evaluation.inputs.renews(family, partial(is_bounded, reader, result))
         )
     )
 
@@ -199,11 +196,11 @@ def record(
                 version = evaluation.versions.get(submission.system) or campaign.version
                 systems[submission.system] = put_system(change, submission.system, version)
             sha256 = file_store.keep(submission.alignment) if submission.alignment else None
-            place = (campaign.iri, systems[submission.system], test, *_key(submission))
+            place = (campaign.iri, systems[submission.system], test, *submission.key)
             _record_run(
                 change,
                 StoredRun(*place, submission.status, sha256),
-                stored.get(_key(submission)),
+                stored.get(submission.key),
                 run,
                 result,
             )

@@ -1,15 +1,11 @@
 """The alignment files of a stored campaign's runs."""
 
-from typing import TYPE_CHECKING
-
 from omkg.model.errors import OmkgError
+from omkg.model.location import StoreLike
 from omkg.model.track import OK, Document
 
-if TYPE_CHECKING:
-    from omkg.store.store import StoreLike
 
-
-def stored_files(where: "StoreLike", campaign: str | None) -> dict[tuple[str, str], Document] | None:
+def stored_files(where: StoreLike, campaign: str | None) -> dict[tuple[str, str], Document] | None:
     """Each system's first readable alignment for each test case of a campaign."""
     if campaign is None:
         return None

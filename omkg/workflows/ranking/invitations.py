@@ -1,6 +1,5 @@
 """Invitations: unguessable links at which experts answer a stored survey."""
 
-import hashlib
 import secrets
 from dataclasses import dataclass, replace
 
@@ -8,12 +7,14 @@ from omkg.graph.preferences.surveys import pseudonym, read_survey, stored_key, s
 from omkg.graph.sparql.reader import OPERATOR
 from omkg.graph.terms import node, now
 from omkg.model import limits
+from omkg.model.digests import text_digest
 from omkg.model.errors import NotFoundError, OmkgError
+from omkg.model.location import StoreLike
 from omkg.model.names import Names, names
 from omkg.model.survey import Answer, Comparisons, Survey
 from omkg.model.table import Table
 from omkg.ranking.consistency import Consistency, consistency
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 from omkg.workflows.ranking.surveys import answer_survey, open_survey
 
 _INVITED = "SELECT ?name { ?invitation omkg:tokenDigest $digest ; omkg:invitesTo ?survey . ?survey rdfs:label ?name }"
@@ -46,7 +47,7 @@ def invite(
     with home.write() as change:
         read_survey(change.reader, survey)
         iri = survey_iri(change.base, survey)
-        for digest in map(_digest, tokens):
+        for digest in map(text_digest, tokens):
             facts = {"omkg:invitesTo": iri, "omkg:tokenDigest": digest, "dcterms:created": now()}
             own = iri / "invitation" / digest[:16]
             change.put(own, [iri, OPERATOR], node(own, "omkg:Invitation", facts))
@@ -68,11 +69,11 @@ def close_survey(survey: str, *, store: StoreLike = None) -> int:
 
 def read_invitation(token: str, *, store: StoreLike = None) -> Invitation:
     reader = Store.at(store).read()
-    invited = reader.select(_INVITED, digest=_digest(token))
+    invited = reader.select(_INVITED, digest=text_digest(token))
     if not invited:
         raise NotFoundError("This invitation is not known, or its survey has closed.")
     survey = read_survey(reader, invited[0]["name"])
-    expert = pseudonym(stored_key(reader, survey.name) or "", _digest(token))
+    expert = pseudonym(stored_key(reader, survey.name) or "", text_digest(token))
     answer = next((answer for answer in survey.answers if answer.expert == expert), None)
     return Invitation(
         replace(survey, answers=()), answer, consistency(answer, survey.criteria) if answer else None
@@ -82,9 +83,5 @@ def read_invitation(token: str, *, store: StoreLike = None) -> Invitation:
 def answer_invitation(token: str, comparisons: Comparisons, *, store: StoreLike = None) -> Consistency:
     """Store the answer of whoever holds the link, in place of any earlier one."""
     return answer_survey(
-        read_invitation(token, store=store).survey.name, _digest(token), comparisons, store=store
+        read_invitation(token, store=store).survey.name, text_digest(token), comparisons, store=store
     )
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -10,13 +10,14 @@ from omkg.graph.preferences.surveys import survey_iri
 from omkg.graph.terms import Iri
 from omkg.model.digests import digest
 from omkg.model.errors import OmkgError
+from omkg.model.location import StoreLike
 from omkg.model.measure import Direction
 from omkg.model.names import Names, names
 from omkg.model.notices import notify
 from omkg.model.weights import Method
 from omkg.ranking.problem import DecisionProblem
 from omkg.ranking.weights import Fit, fit
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 from omkg.views.cube import view as views
 from omkg.views.cube.summary import read_summary
 from omkg.views.cube.view import View
@@ -53,9 +54,9 @@ def rank(
     home, method = Store.at(store), Method(engine, gamma_prior, seed)
     sources = [survey] if isinstance(survey, str | Path) else survey
     if sum(map(bool, (sources, weights is not None, task))) > 1:
-        raise OmkgError("give only one of --survey, --weights and --task")
+        raise OmkgError("give only one of `survey=`, `weights=` and `task=`")
     if (importance or sheet) and not sources:
-        raise OmkgError("--importance and --sheet need --survey")
+        raise OmkgError("`importance=` and `sheet=` need `survey=`")
     directions: dict[str, Direction] = dict.fromkeys(names(benefit), "benefit")
     directions |= dict.fromkeys(names(cost), "cost")
     view = View.of(campaign, where=where, aggregate=average)
@@ -66,7 +67,7 @@ def rank(
     if sources:
         surveys, stored = find_surveys(sources, sheet, importance or {}, home)
         if len(surveys) > 1:
-            raise OmkgError(f"choose one survey with --sheet: {', '.join(each.name for each in surveys)}")
+            raise OmkgError(f"choose one survey with `sheet=`: {', '.join(each.name for each in surveys)}")
         flag_contradictions(surveys[0])
         weighting = WeightSource.of_fit(fit(surveys[0], method))
     elif weights is not None:

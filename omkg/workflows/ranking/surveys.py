@@ -22,13 +22,14 @@ from omkg.graph.preferences.surveys import (
 from omkg.graph.terms import Iri
 from omkg.measures.catalogue import lookup
 from omkg.model.errors import OmkgError, unknown
+from omkg.model.location import StoreLike
 from omkg.model.names import Names, names
 from omkg.model.notices import notify, plural
 from omkg.model.survey import Comparisons, Survey, single_answer
 from omkg.model.table import Table
 from omkg.model.track import Document
 from omkg.ranking.consistency import Consistency, consistency
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 from omkg.views.ranking.preferences import answer_row
 
 
@@ -116,7 +117,7 @@ def add_answers(
             if not (answer.named or overwrite):
                 raise OmkgError(
                     f"{stored.name} has another answer from {answer.expert}. If it is the same expert, "
-                    "use --overwrite; if not, give the experts names"
+                    "use `overwrite=True`; if not, give the experts names"
                 )
             notify(f"{stored.name}: the new answer of {answer.expert} replaces the earlier one")
     # Made to check the survey's limits.

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from omkg.graph.preferences.weights import put_estimate
+from omkg.model.location import StoreLike
 from omkg.model.notices import progress
 from omkg.model.weights import Method
 from omkg.ranking.weights import fit
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 from omkg.views.ranking.preferences import Weighting, weighting
 from omkg.workflows.ranking.surveys import find_surveys, flag_contradictions
 

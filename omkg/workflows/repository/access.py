@@ -5,7 +5,8 @@ from typing import Literal
 from omkg.graph.access import set_blind, set_private
 from omkg.graph.tracks.cases import stored_checksums
 from omkg.model.errors import OmkgError, unknown
-from omkg.store.store import Store, StoreLike
+from omkg.model.location import StoreLike
+from omkg.store.store import Store
 from omkg.workflows.repository.lookup import find
 
 

@@ -5,7 +5,8 @@ from omkg.graph.change import Change
 from omkg.graph.terms import Iri, node
 from omkg.graph.tools.systems import describe_system, put_tool, tool_iri, tool_name
 from omkg.model.errors import OmkgError
-from omkg.store.store import Store, StoreLike
+from omkg.model.location import StoreLike
+from omkg.store.store import Store
 
 
 def alias(tool: str, *spellings: str, store: StoreLike = None) -> None:

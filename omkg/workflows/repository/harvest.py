@@ -20,10 +20,11 @@ from omkg.graph.sparql.reader import Reader
 from omkg.graph.sparql.text import bind
 from omkg.graph.terms import Iri
 from omkg.model.errors import OmkgError
+from omkg.model.location import StoreLike
 from omkg.model.notices import notify, progress
 from omkg.model.table import Table
 from omkg.model.track import Document
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 
 _GRAPHS_AT_ONCE = 100
 _DUMP = re.compile(r"/dump$|\.(nq|trig|ttl|nt|rdf|jsonld)(\.gz)?$")
@@ -95,7 +96,7 @@ def _mapping_text(mapping: str | Path) -> str:
 def _repository(source: Endpoint | Reader, location: str, home: Store) -> Repository:
     theirs, ours = read_repository(source), read_repository(home.read(or_empty=True))
     if theirs is None:
-        raise OmkgError(f"{location} is not an omkg repository; another vocabulary needs --mapping")
+        raise OmkgError(f"{location} is not an omkg repository; another vocabulary needs `mapping=`")
     if ours and ours.id == theirs.id:
         raise OmkgError(f"{location} is this store, or a copy of it")
     return theirs

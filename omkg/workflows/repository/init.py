@@ -8,7 +8,8 @@ from omkg.graph.repository import Repository, put_repository, read_repository
 from omkg.graph.terms import Iri, term
 from omkg.graph.vocabulary.ontology import VOCABULARY
 from omkg.model.errors import OmkgError
-from omkg.store.store import Store, StoreLike
+from omkg.model.location import StoreLike
+from omkg.store.store import Store
 
 
 def init(

@@ -31,5 +31,5 @@ def find(reader: Reader, name: str, kind: str | None = None) -> tuple[str, Iri]:
     if not found:
         raise unknown(kind or "campaign, tool, track or survey", name, rows.column("name"))
     if len(found) > 1:
-        raise OmkgError(f"{name} names a {' and a '.join(kind for kind, _ in found)}; say which with --kind")
+        raise OmkgError(f"{name} names a {' and a '.join(kind for kind, _ in found)}; say which with `kind=`")
     return found[0]

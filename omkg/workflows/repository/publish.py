@@ -1,6 +1,5 @@
 """Sending the public graphs to a server that speaks the Graph Store Protocol."""
 
-import hashlib
 import json
 from urllib.parse import urlencode
 from urllib.request import Request
@@ -9,17 +8,19 @@ from omkg.formats.files import write_file
 from omkg.graph.copying import as_text, triples_of
 from omkg.graph.database.public import open_public
 from omkg.graph.sparql.client import Client
+from omkg.model.digests import text_digest
 from omkg.model.errors import RemoteError
+from omkg.model.location import StoreLike
 from omkg.model.notices import progress
 from omkg.model.table import Table
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 
 
 def publish(url: str, *, resend: bool = False, timeout: float = 300, store: StoreLike = None) -> Table:
     """Send what changed since the last time, and delete there what has since been removed or made private."""
     home, client = Store.at(store), Client(url, timeout, credentials=True)
     reader, revisions = open_public(home.generations)
-    ledger = home.folder / "published" / f"{hashlib.sha256(url.encode()).hexdigest()[:16]}.json"
+    ledger = home.folder / "published" / f"{text_digest(url, 16)}.json"
     sent: dict[str, str] = json.loads(ledger.read_bytes()) if ledger.exists() else {}
     withdrawn = sorted(sent.keys() - revisions.keys())
     changed = sorted(graph for graph, revision in revisions.items() if resend or sent.get(graph) != revision)

@@ -17,9 +17,10 @@ from omkg.graph.repository import read_repository
 from omkg.graph.terms import Iri
 from omkg.graph.vocabulary.ontology import VOCABULARY
 from omkg.model.errors import OmkgError
+from omkg.model.location import StoreLike
 from omkg.model.namespaces import PREFIXES
 from omkg.model.track import Document
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 
 _QUADS = {"nq": RdfFormat.N_QUADS, "trig": RdfFormat.TRIG}
 _TRIPLES = {
@@ -106,5 +107,5 @@ def _is_new(change: Change, graph: Iri, triples: set[pyoxigraph.Triple] | None, 
     for dataset in (stored, given):
         dataset.canonicalize(pyoxigraph.CanonicalizationAlgorithm.UNSTABLE)
     if stored != given and not replace:
-        raise OmkgError(f"the store has another version of the graph <{graph}>; --replace overwrites it")
+        raise OmkgError(f"the store has another version of the graph <{graph}>; `replace=True` overwrites it")
     return stored != given

@@ -1,8 +1,9 @@
 """Removing something, with all that depends on it."""
 
 from omkg.model.errors import OmkgError
+from omkg.model.location import StoreLike
 from omkg.model.notices import plural
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 from omkg.workflows.repository.lookup import find
 
 _CHECKSUMS = "SELECT DISTINCT ?sha256 { ?checksum spdx:checksumValue ?sha256 }"
@@ -32,7 +33,7 @@ def remove(
         runs = change.removed.intersection(reader.select("SELECT ?run { ?run a omkg:Run }").column("run"))
         if runs and kind not in ("campaign", "harvest") and not cascade:
             raise OmkgError(
-                f"{plural(len(runs), 'run')} would go with the {kind} {name}; --cascade allows that"
+                f"{plural(len(runs), 'run')} would go with the {kind} {name}; `cascade=True` allows that"
             )
         removed = len(change.removed)
         del reader

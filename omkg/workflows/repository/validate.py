@@ -12,9 +12,10 @@ from omkg.formats.ontology.rdf import read_triples
 from omkg.graph.change import Change
 from omkg.graph.copying import as_text, staged
 from omkg.graph.vocabulary.ontology import VOCABULARY, vocabulary_turtle
+from omkg.model.location import StoreLike
 from omkg.model.table import Table
 from omkg.model.track import Document
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 
 
 def validate(

@@ -134,7 +134,7 @@ def _store(
     submissions = [*map(_submission, finished), *(Submission(s, t, None, MISSING, n) for s, t, n in lacking)]
     scored = score_all(jobs(home.read(), home.file_store, evaluation, submissions), workers)
     scored = [replace(result, runs=tuple(map(_bounded, result.runs))) for result in scored]
-    errors = {_key(run.submission): run.error for result in scored for run in result.runs if run.error}
+    errors = {run.submission.key: run.error for result in scored for run in result.runs if run.error}
     executions = [_unreadable(e, errors[e.key]) if e.key in errors else e for e in finished]
     commit(
         home,
@@ -153,10 +153,6 @@ def _submission(execution: Execution) -> Submission:
     return Submission(
         execution.system, execution.test, outcome.alignment, outcome.status, execution.repeat, taken
     )
-
-
-def _key(submission: Submission) -> tuple[str, str, int]:
-    return submission.system, submission.test, submission.repeat
 
 
 def _unreadable(execution: Execution, error: str) -> Execution:

@@ -5,16 +5,13 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from omkg.formats.files import split_name
+from omkg.model.digests import text_digest
 from omkg.model.tool import Execution, Machine, RunLimits, RunOutcome
-from omkg.model.track import Document
-
-# A system, a test case, and the number of the repeat.
-Key = tuple[str, str, int]
+from omkg.model.track import Document, RunKey
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Journal:
         record.write_text(json.dumps(written))
         return self._execution(written)
 
-    def get(self, key: Key) -> Execution | None:
+    def get(self, key: RunKey) -> Execution | None:
         """Nothing, too, for an entry that a crash cut short."""
         try:
             return self._execution(json.loads(self._record(key).read_text()))
@@ -54,8 +51,8 @@ class Journal:
         with suppress(OSError):
             self.folder.rmdir()
 
-    def _record(self, key: Key) -> Path:
-        return self.folder / f"{sha256(json.dumps([self.campaign, *key]).encode()).hexdigest()[:32]}.json"
+    def _record(self, key: RunKey) -> Path:
+        return self.folder / f"{text_digest(json.dumps([self.campaign, *key]), 32)}.json"
 
     def _execution(self, written: dict[str, Any]) -> Execution:
         fields = dict(written)

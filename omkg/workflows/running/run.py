@@ -20,17 +20,18 @@ from omkg.matchers.function import BASELINE_PREFIX, BASELINES
 from omkg.matchers.packages import packed
 from omkg.measures.catalogue import families_of, resolve
 from omkg.model.errors import OmkgError, unknown
-from omkg.model.names import Names, names
+from omkg.model.location import StoreLike
+from omkg.model.names import Names, check_name, names
 from omkg.model.plan import CampaignPlan
 from omkg.model.profile import Profile
 from omkg.model.table import Table
 from omkg.model.tool import Matcher, RunLimits
 from omkg.model.track import Document, Track
-from omkg.model.units import seconds, size_in_bytes
+from omkg.model.units import Amount, seconds, size_in_bytes
 from omkg.scoring.batches import check_measurable
-from omkg.scoring.inputs import NEEDS, Amount, MeasureInputs, budget_of
+from omkg.scoring.inputs import NEEDS, MeasureInputs, budget_of
 from omkg.scoring.preparing import rules
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 from omkg.views.cube.efficiency import run_table, run_view
 from omkg.workflows.campaigns.recording import Evaluation, plan_evaluation
 from omkg.workflows.running import generate
@@ -62,8 +63,8 @@ def run(
     aggregate: str = "micro",
     blind: bool = False,
     private: bool = False,
-    reasoner_timeout: Amount = None,
-    reasoner_memory: Amount = None,
+    reasoner_timeout: Amount | None = None,
+    reasoner_memory: Amount | None = None,
     seals_client: str | Path | None = None,
     scheduler: str | None = None,
     store: StoreLike = None,
@@ -162,8 +163,7 @@ def _named(text: str) -> tuple[str, str]:
 def _ready(
     matcher: Matcher, folder: Path, plan: CampaignPlan, common: Mapping[str, Any], home: Store
 ) -> Matcher:
-    if not matcher.name.strip() or len(matcher.name) > 200 or not matcher.name.isprintable():
-        raise OmkgError(f"a matcher's name is 1 to 200 printable characters, not {matcher.name[:200]!r}")
+    check_name("matcher", matcher.name)
     reference = matcher.spec.strip().removeprefix(TOOL_PREFIX)
     found = (
         None if reference in BASELINES else find_matcher(home.read(or_empty=True), home.file_store, reference)

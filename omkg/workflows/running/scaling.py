@@ -2,9 +2,10 @@
 
 from omkg.formats.track.generated import read_manifest
 from omkg.model.generation import SCALABILITY
+from omkg.model.location import StoreLike
 from omkg.model.notices import notify
 from omkg.model.table import Table
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 from omkg.views.cube.efficiency import scaling_table
 from omkg.workflows.campaigns.recording import Evaluation
 

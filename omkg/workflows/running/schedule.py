@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
@@ -15,13 +14,14 @@ from omkg.graph.campaigns.executions import StoredExecution, read_execution
 from omkg.graph.campaigns.runs import StoredRun, read_runs
 from omkg.graph.sparql.reader import Reader
 from omkg.matchers.runner import MatcherJob
+from omkg.model.digests import text_digest
 from omkg.model.errors import OmkgError
 from omkg.model.notices import notify, plural
 from omkg.model.plan import CampaignPlan
 from omkg.model.tool import Execution, Matcher, RunLimits
-from omkg.model.track import MISSING, OK, Document, TestCase
+from omkg.model.track import MISSING, OK, Document, RunKey, TestCase
 from omkg.workflows.campaigns.recording import Evaluation
-from omkg.workflows.running.journal import Journal, Key
+from omkg.workflows.running.journal import Journal
 
 # Which finished runs are made again although nothing has changed.
 Again = Literal["none", "failed", "all"]
@@ -29,13 +29,13 @@ Again = Literal["none", "failed", "all"]
 
 @dataclass(frozen=True)
 class Schedule:
-    jobs: Mapping[Key, MatcherJob]
+    jobs: Mapping[RunKey, MatcherJob]
     pending: list[MatcherJob]
     # Finished by an earlier command that ended before it could store them.
     recovered: list[Execution]
-    stored: Mapping[Key, StoredRun]
+    stored: Mapping[RunKey, StoredRun]
     # Stored runs of a matcher that has changed since.
-    stale: frozenset[Key]
+    stale: frozenset[RunKey]
 
 
 def jobs_of(plan: CampaignPlan, matchers: Sequence[Matcher], evaluation: Evaluation) -> Iterator[MatcherJob]:
@@ -83,11 +83,11 @@ def _digest(matcher: Matcher) -> str:
 
 
 def _hash(value: object) -> str:
-    return sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return text_digest(json.dumps(value, sort_keys=True))
 
 
 def schedule_of(
-    jobs: Mapping[Key, MatcherJob], reader: Reader, evaluation: Evaluation, journal: Journal, again: Again
+    jobs: Mapping[RunKey, MatcherJob], reader: Reader, evaluation: Evaluation, journal: Journal, again: Again
 ) -> Schedule:
     systems = {system for system, _, _ in jobs}
     stored = {run.key: run for run in read_runs(reader, evaluation.campaign) if run.system_name in systems}
@@ -95,7 +95,7 @@ def schedule_of(
     if again != "all" and (submitted := [key[0] for key, execution in earlier.items() if execution is None]):
         raise OmkgError(
             f"{evaluation.campaign.name} has results of {submitted[0]} that omkg did not run. "
-            "Give the matcher another name, or replace them with --again all"
+            'Give the matcher another name, or replace them with `again="all"`'
         )
     stale = {
         key for key, old in earlier.items() if not old or old.fingerprint != jobs[(*key[:2], 1)].fingerprint
@@ -110,7 +110,7 @@ def schedule_of(
         notify(f"{system} is not what it was, so its stored runs are replaced")
     if kept := len(jobs) - len(pending):
         notify(
-            f"{plural(kept, 'finished run')} kept, {len(pending):,} to do; `--again all` would start afresh"
+            f'{plural(kept, "finished run")} kept, {len(pending):,} to do; `again="all"` would start afresh'
         )
     return Schedule(jobs, pending, recovered, stored, frozenset(stale))
 

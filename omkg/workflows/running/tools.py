@@ -9,9 +9,10 @@ from omkg.formats.files import built_in
 from omkg.graph.tools.registry import put_version
 from omkg.matchers.kinds import located
 from omkg.matchers.packages import packed
+from omkg.model.location import StoreLike
 from omkg.model.table import Table
 from omkg.model.track import Document
-from omkg.store.store import Store, StoreLike
+from omkg.store.store import Store
 
 
 def import_tool(file: str | Path, *, store: StoreLike = None) -> Table:

@@ -14,8 +14,8 @@ from omkg.graph.campaigns import read_campaign
 from omkg.graph.campaigns.observations import put_observations
 from omkg.graph.campaigns.runs import put_run, read_runs
 from omkg.model.measure import Measure, Scores
+from omkg.model.rows import BOUND_SUFFIX
 from omkg.model.run import Observation
-from omkg.model.table import BOUND_SUFFIX
 
 CASES = ("101", "102", "201", "202", "203")
 SYSTEMS = ("A", "B", "C")

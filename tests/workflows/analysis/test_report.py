@@ -7,9 +7,9 @@ from lxml import etree, html
 from support import program, small_track, write
 
 import omkg
+from omkg.model.display import Shown
 from omkg.views.reports.document import Column, Grid
 from omkg.views.reports.report import build_report
-from omkg.views.tables.display import Shown
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.Notice")
 
