@@ -31,7 +31,7 @@ def packed(matcher: Matcher, folder: Path) -> Matcher:
 
 
 def _add(archive: zipfile.ZipFile, path: Path, name: str) -> None:
-    member = zipfile.ZipInfo(name + "/" * path.is_dir())
+    member = zipfile.ZipInfo(f"{name}/" if path.is_dir() else name)
     member.external_attr = (0o755 if path.stat().st_mode & EXECUTABLE else 0o644) << 16
     if path.is_dir():
         archive.writestr(member, b"")

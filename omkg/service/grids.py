@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from omkg.graph.terms import Iri
 from omkg.model.display import numeric_columns, shown_columns, shown_rows
 from omkg.model.measure import Measure
-from omkg.model.rows import Row
+from omkg.model.rows import Row, bound_in
 from omkg.model.table import Table
+from omkg.model.track import TALLIES
 from omkg.service.messages import HttpRequest
 
 # Gives the IRI that a row's value in one column stands for.
@@ -22,7 +23,6 @@ _TITLES = {
     "sha256": "SHA-256",
 }
 _COUNTS = ("size", "tp", "fp", "fn")
-_TROUBLES = ("missing", "failed", "unreadable")
 
 
 @dataclass(frozen=True)
@@ -65,20 +65,24 @@ def grid(table: Table, links: Links | None = None, sortable: HttpRequest | None 
                 "number": cell.numeric,
                 "minor": name in minor,
                 "best": cell.best,
-                "bound": row.get(f"{name}_bound"),
-                "trouble": (name in _TROUBLES and value) or (name == "status" and value not in (None, "ok")),
+                "bound": bound_in(row, name),
+                "trouble": (name in TALLIES and value) or (name == "status" and value not in (None, "ok")),
             }
             iri = links[name](row) if links and name in links else value if isinstance(value, Iri) else None
-            boxes.append(Box(cell.text, iri, " ".join(mark for mark, applies in marks.items() if applies)))
+            boxes.append(Box(cell.text, iri, _classes(marks)))
         rows.append(boxes)
     return PageTable(
         [_heading(table, name, name in numeric, name in minor, sortable) for name in names], rows, table.query
     )
 
 
+def _classes(marks: Mapping[str, object]) -> str:
+    return " ".join(mark for mark, applies in marks.items() if applies)
+
+
 def _heading(table: Table, name: str, numeric: bool, minor: bool, request: HttpRequest | None) -> Heading:
     measure = table.measures.get(name)
-    text, marks = _title(name, measure), " ".join(["number"] * numeric + ["minor"] * minor)
+    text, marks = _title(name, measure), _classes({"number": numeric, "minor": minor})
     meaning = f"{measure.label}: {measure.definition}" if measure and measure.definition else ""
     if request is None:
         return Heading(text, marks, meaning)

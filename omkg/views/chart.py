@@ -8,13 +8,13 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from omkg.model.display import numeric_columns, text_of
 from omkg.model.errors import OmkgError, unknown
-from omkg.model.rows import BOUND_SUFFIX, Row, is_number
+from omkg.model.rows import BOUND_SUFFIX, Row, bound_in, is_number, sign_of
 from omkg.model.table import Table
+from omkg.model.track import TALLIES
 from omkg.views.plots.canvas import Picture, brief, caption, finish, frame, legend, look, short, styled
-from omkg.views.results import SIGNS
 
 STYLES = ("bar", "line")
-_TALLIES = ("missing", "failed", "unreadable")
+_HOLLOW = "A hollow mark is only a bound."
 _MOST_BARS, _MOST_COLUMNS, _MOST_LINES, _MOST_STEPS = 120, 7, 20, 200
 
 
@@ -49,7 +49,7 @@ def chart(table: Table, *, style: str | None = None, columns: Sequence[str] = ()
 
 def _values(table: Table, keys: Sequence[str], named: Sequence[str]) -> tuple[list[str], list[str]]:
     numeric = numeric_columns(table)
-    able = [name for name in table.columns if name in numeric and name not in (*keys, *_TALLIES)]
+    able = [name for name in table.columns if name in numeric and name not in (*keys, *TALLIES)]
     for name in set(named) - set(able):
         raise unknown("column of numbers", name, able)
     if not able:
@@ -57,8 +57,11 @@ def _values(table: Table, keys: Sequence[str], named: Sequence[str]) -> tuple[li
     # Counts would dwarf the scores beside them.
     scores = [name for name in able if name in table.measures and table.measures[name].maximum == 1]
     chosen = list(named) or scores or able
-    more = [f"Only the first {_MOST_COLUMNS} of {len(chosen)} columns are drawn."]
-    return chosen[:_MOST_COLUMNS], more * (len(chosen) > _MOST_COLUMNS)
+    return chosen[:_MOST_COLUMNS], _cut(_MOST_COLUMNS, len(chosen), "columns")
+
+
+def _cut(drawn: int, given: int, what: str) -> list[str]:
+    return [f"Only the first {drawn} of {given} {what} are drawn."] if drawn < given else []
 
 
 def _name(row: Row, keys: Sequence[str]) -> str:
@@ -66,7 +69,7 @@ def _name(row: Row, keys: Sequence[str]) -> str:
 
 
 def _flaws(rows: Sequence[Row]) -> str:
-    said = [f"{total} {name}" for name in _TALLIES if (total := sum(row.get(name) or 0 for row in rows))]
+    said = [f"{total} {name}" for name in TALLIES if (total := sum(row.get(name) or 0 for row in rows))]
     said += sorted({short(str(row["status"])) for row in rows if row.get("status") not in (None, "ok")})
     return f" ({', '.join(said)})" if said else ""
 
@@ -78,7 +81,7 @@ def _axis_name(table: Table, values: Sequence[str]) -> str:
 
 def _bars(table: Table, keys: Sequence[str], values: Sequence[str], notes: list[str]) -> Axes:
     rows = table.rows[: _MOST_BARS // len(values)]
-    notes += [f"Only the first {len(rows)} of {len(table)} rows are drawn."] * (len(rows) < len(table))
+    notes += _cut(len(rows), len(table), "rows")
     axes = frame(5.0, max(0.8, len(rows) * (0.1 + 0.13 * len(values))))
     thickness, handles = len(values) / (len(values) + 0.8) / len(values), []
     for index, name in enumerate(values):
@@ -86,7 +89,7 @@ def _bars(table: Table, keys: Sequence[str], values: Sequence[str], notes: list[
         lengths = [row[name] if is_number(row[name]) and np.isfinite(row[name]) else 0 for row in rows]
         handles.append(axes.barh(places, lengths, thickness * 0.92, color=look(index)["color"]))
         for place, length, row in zip(places, lengths, rows, strict=True):
-            text = SIGNS.get(row.get(name + BOUND_SUFFIX) or "", "") + short(text_of(row[name], numeric=True))
+            text = sign_of(bound_in(row, name)) + short(text_of(row[name], numeric=True))
             axes.annotate(
                 text, (max(0, length), place), (3, 0), textcoords="offset points", va="center", size=7
             )
@@ -115,16 +118,17 @@ def _lines(table: Table, along: str, keys: Sequence[str], values: Sequence[str],
     for row in sorted(placed, key=lambda row: row[along] if numeric else steps[row[along]]):
         groups.setdefault(tuple(row[name] for name in apart), []).append(row)
     series = [(rows, name) for rows in groups.values() for name in values]
-    notes += [f"Only the first {_MOST_LINES} of {len(series)} lines are drawn."] * (len(series) > _MOST_LINES)
+    notes += _cut(_MOST_LINES, len(series), "lines")
     axes = frame(max(5.6, 0 if numeric else 0.15 * len(steps)))
     handles, labels = [], []
     for index, (rows, name) in enumerate(series[:_MOST_LINES]):
         xs = np.array([row[along] if numeric else steps[row[along]] for row in rows])
         ys = np.array([row[name] if is_number(row[name]) else np.nan for row in rows], dtype=float)
         handles += axes.plot(xs, ys, linewidth=1.2, **look(index))
-        bounded = np.array([bool(row.get(name + BOUND_SUFFIX)) for row in rows])
+        bounded = np.array([bool(bound_in(row, name)) for row in rows])
         axes.plot(xs[bounded], ys[bounded], linestyle="", markerfacecolor="white", **look(index))
-        notes += ["A hollow mark is only a bound."] * bool(bounded.any() and "hollow" not in "".join(notes))
+        if bounded.any() and _HOLLOW not in notes:
+            notes.append(_HOLLOW)
         words = (_name(rows[0], apart), short(name) if len(values) > 1 or not apart else "")
         labels.append(" ".join(filter(None, words)) + _flaws(rows))
     if numeric:

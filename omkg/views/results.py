@@ -1,62 +1,124 @@
-"""The results that a plot or a report shows: some systems of some campaigns, on some of their cases."""
+"""Stored results as comparisons, rankings, plots and pages read them: some systems of some campaigns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
-from omkg.graph.alignments.cells import alignment_iri
+from omkg.graph.alignments.cells import LINKS, alignment_iri, read_cells
 from omkg.graph.campaigns import Campaign, read_campaign
+from omkg.graph.campaigns.observations import read_scores
 from omkg.graph.campaigns.runs import StoredRun, read_runs
 from omkg.graph.sparql.reader import Reader
+from omkg.graph.tools.systems import tool_names
+from omkg.measures.aggregation import Cubes
+from omkg.measures.catalogue import find_measure
+from omkg.measures.results import Errors, SystemResults
 from omkg.model.errors import OmkgError, unknown
-from omkg.model.measure import Measure
+from omkg.model.measure import Measure, leading_measure
 from omkg.model.names import Names, names
-from omkg.model.notices import plural
-from omkg.model.rows import BOUND_SUFFIX, Row
-from omkg.model.track import OK, UNREADABLE
-from omkg.views.comparison.stored import campaign_tags, find_measures, find_tests, systems_called, tools_of
+from omkg.model.ontology import ALL
+from omkg.model.rows import Row
+from omkg.model.run import Observation, Run
+from omkg.model.track import UNREADABLE, Submission
 from omkg.views.cube.answer import answer
-from omkg.views.cube.summary import CampaignSummary, read_summary
-from omkg.views.cube.view import Condition, View
-
-SIGNS = {"lower": "≥", "upper": "≤", "inexact": "≈"}
+from omkg.views.cube.conditions import Condition
+from omkg.views.cube.plan import lacking_measures
+from omkg.views.cube.summary import CampaignSummary, Cube, read_summary
+from omkg.views.cube.view import View
+from omkg.views.resources.cells import cell_rows
 
 
 class NoDataError(OmkgError):
-    """The results lack what a plot needs."""
+    """The results lack what was asked of them."""
 
 
-@dataclass(frozen=True)
-class Member:
-    """One system in one campaign."""
+@dataclass(eq=False)
+class Participant(SystemResults):
+    """One system in one stored campaign. Scores and cells are read when first needed."""
 
+    reader: Reader
     campaign: Campaign
+    summary: CampaignSummary
     system: str
     tool: str
     # The system's name, and its campaign's if there are several.
-    label: str
-    runs: tuple[StoredRun, ...]
+    name: str
+    stored: Sequence[StoredRun]
+    kind: str = ALL
+    _errors: dict[str, Errors] = field(default_factory=dict, init=False, repr=False)
 
-    @property
-    def unreadable(self) -> bool:
-        return any(run.status == UNREADABLE for run in self.runs)
+    @cached_property
+    def submissions(self) -> list[Submission]:
+        return [
+            Submission(run.system_name, run.test_name, None, run.status, run.repeat) for run in self.stored
+        ]
 
-    @property
-    def absent(self) -> int:
-        """How many of its runs gave no alignment."""
-        return sum(run.status not in (OK, UNREADABLE) for run in self.runs)
+    @cached_property
+    def runs(self) -> list[Run]:
+        return [
+            Run(submission, tuple(self._observations(run)))
+            for submission, run in zip(self.submissions, self.stored, strict=True)
+        ]
+
+    @cached_property
+    def data_sets(self) -> Mapping[str, Cube]:
+        return {cube.name: cube for cube in self.summary.cubes if cube.by_kind == (self.kind != ALL)}
+
+    @cached_property
+    def cubes(self) -> Cubes:
+        return {name: cube.properties for name, cube in self.data_sets.items()}
+
+    @cached_property
+    def first_runs(self) -> Mapping[str, StoredRun]:
+        """Its first run on each case."""
+        return {run.test_name: run for run in sorted(self.stored, key=lambda run: -run.repeat)}
+
+    @cached_property
+    def has_cells(self) -> bool:
+        runs = [run for run in self.stored if run.status != UNREADABLE]
+        return bool(runs) and all(self.reader.has(alignment_iri(run.iri)) for run in runs)
+
+    def errors(self, test: str) -> Errors:
+        if test not in self._errors:
+            iri, profile = alignment_iri(self.first_runs[test].iri), self.campaign.profile
+            missed, wrong = (read_cells(self.reader, iri, LINKS[verdict]) for verdict in ("missed", "wrong"))
+            self._errors[test] = Errors.of(missed, wrong, not profile or profile.compare_relations)
+        return self._errors[test]
+
+    def labels(self, test: str) -> dict[str, str]:
+        run = self.first_runs[test].iri
+        rows = (row for verdict in ("missed", "wrong") for row in cell_rows(self.reader, run, verdict))
+        return {row[end]: row[f"{end}_label"] for row in rows for end in ("source", "target")}
+
+    def _observations(self, run: StoredRun) -> Iterator[Observation]:
+        for name, cube in self.data_sets.items():
+            if scores := read_scores(self.reader, run, name, self.kind, cube.properties):
+                yield Observation(name, (), scores, self.kind)
+
+
+def participants_of(reader: Reader, campaign: Campaign, runs: Iterable[StoredRun]) -> list[Participant]:
+    """The systems that made these runs of the campaign."""
+    summary, own = read_summary(reader, campaign.name), dict[str, list[StoredRun]]()
+    for run in runs:
+        own.setdefault(run.system_name, []).append(run)
+    tools = {
+        name: reader.value(reader.value(its[0].system, "omkg:tool"), "rdfs:label")
+        for name, its in own.items()
+    }
+    return [Participant(reader, campaign, summary, name, tools[name], name, its) for name, its in own.items()]
 
 
 @dataclass(frozen=True)
 class Selection:
+    """Some systems of some campaigns, on some of their cases."""
+
     reader: Reader
     campaigns: tuple[Campaign, ...]
-    members: tuple[Member, ...]
+    participants: tuple[Participant, ...]
     # Empty for all.
     tests: tuple[str, ...] = ()
-    # What was costly to read, for the next plot or table of the same results.
-    kept: dict[object, Any] = field(default_factory=dict, repr=False, compare=False)
+    # False where omkg found the campaigns itself.
+    named: bool = True
 
     @classmethod
     def of(
@@ -64,15 +126,14 @@ class Selection:
     ) -> "Selection":
         """A system is named by its own name or by any spelling of its tool's; a case, also by its group."""
         stored = tuple(read_campaign(reader, name) for name in dict.fromkeys(campaigns))
-        cases = find_tests(reader, stored, tests) if names(tests) else ()
-        members = [member for each in stored for member in _members(reader, each, stored, set(cases))]
-        tools = {member.system: member.tool for member in members}
+        cases = _find_tests(reader, stored, names(tests))
+        everyone = [each for campaign in stored for each in _tagged(reader, campaign, stored, set(cases))]
         wanted = set()
         for spelling in names(systems):
-            if not (found := systems_called(reader, tools, spelling)):
-                raise unknown("system", spelling, tools)
+            if not (found := called(everyone, spelling)):
+                raise unknown("system", spelling, {each.system for each in everyone})
             wanted.update(found)
-        return cls(reader, stored, tuple(m for m in members if not wanted or m.system in wanted), cases)
+        return cls(reader, stored, tuple(each for each in everyone if not wanted or each in wanted), cases)
 
     @property
     def title(self) -> str:
@@ -80,7 +141,18 @@ class Selection:
 
     @cached_property
     def summaries(self) -> tuple[CampaignSummary, ...]:
-        return tuple(read_summary(self.reader, campaign.name) for campaign in self.campaigns)
+        return tuple({each.campaign.name: each.summary for each in self.participants}.values())
+
+    @cached_property
+    def measures(self) -> Mapping[str, Measure]:
+        return {name: measure for summary in self.summaries for name, measure in summary.measures.items()}
+
+    @cached_property
+    def cases(self) -> tuple[str, ...]:
+        """The names of the chosen cases, or of all."""
+        return self.tests or tuple(
+            dict.fromkeys(name for campaign in self.campaigns for name in campaign.tests)
+        )
 
     def holds(self, *measures: str) -> bool:
         return any(set(measures) <= summary.measures.keys() for summary in self.summaries)
@@ -88,69 +160,64 @@ class Selection:
     def measure(self, name: str | None) -> Measure:
         """The named measure; by default F1 or, failing that, the first by which systems can be judged."""
         if name is None:
-            judged = [
-                m for summary in self.summaries for m in summary.measures.values() if m.direction != "neutral"
-            ]
-            if not judged:
+            leading = leading_measure(
+                sorted(self.measures.values(), key=lambda each: each.direction != "benefit")
+            )
+            if leading is None:
                 raise NoDataError(f"{self.title} has no scores")
-            return min(judged, key=lambda measure: (measure.id != "f1", measure.direction != "benefit"))
-        for campaign in self.campaigns[:-1]:
-            try:
-                return find_measures(self.reader, campaign.name, name)[0]
-            except OmkgError:
-                continue
-        return find_measures(self.reader, self.campaigns[-1].name, name)[0]
+            return leading
+        measure = find_measure(name, self.measures)
+        if not any(summary.has(measure) for summary in self.summaries):
+            raise lacking_measures(
+                [campaign.name for campaign in self.campaigns], [measure.id], self.measures
+            )
+        return measure
 
-    def rows(self, measures: Sequence[str], by: Sequence[str] = ()) -> list[tuple[Member, Row]]:
-        """A view's rows for the members, each with its own."""
-        where = (Condition("test", "=", self.tests),) if self.tests else ()
+    def rows(self, measures: Sequence[str], by: Sequence[str] = ()) -> list[tuple[Participant, Row]]:
+        """A view's rows for the participants, each with its own."""
+        where = (Condition.of("test", *self.tests),) if self.tests else ()
         campaigns = tuple(campaign.name for campaign in self.campaigns)
         table = answer(self.reader, View(campaigns, ("campaign", "system", *by), tuple(measures), where))
-        members = {(member.campaign.name, member.system): member for member in self.members}
-        return [(member, row) for row in table if (member := members.get((row["campaign"], row["system"])))]
+        own = {(each.campaign.name, each.system): each for each in self.participants}
+        return [(each, row) for row in table if (each := own.get((row["campaign"], row["system"])))]
 
     def has_cells(self) -> bool:
         """Whether this reader may see the cells of every run that has any."""
-        runs = [run for member in self.members for run in member.runs if run.status != UNREADABLE]
-        return bool(runs) and all(self.reader.has(alignment_iri(run.iri)) for run in runs)
+        scored = [each for each in self.participants if len(each.unreadable) < len(each.stored)]
+        return bool(scored) and all(each.has_cells for each in scored)
 
-    def readable(self) -> tuple["Selection", list[str]]:
-        """Without the systems whose totals would lack an unreadable result, and a note that says so."""
-        kept = tuple(member for member in self.members if not member.unreadable)
-        lost = [member for member in self.members if member.unreadable]
-        return replace(self, members=kept), left_out("a result could not be read", lost)
+    def readable(self) -> "Selection":
+        """Without the systems whose totals would lack an unreadable result."""
+        return replace(self, participants=tuple(each for each in self.participants if not each.unreadable))
 
 
-def _members(
+def called(participants: Sequence[Participant], spelling: str) -> list[Participant]:
+    """The participants that go by this name, or whose tool does."""
+    tool = tool_names(participants[0].reader).get(spelling.casefold()) if participants else None
+    return [
+        each for each in participants if each.tool == tool or each.system.casefold() == spelling.casefold()
+    ]
+
+
+def _tagged(
     reader: Reader, campaign: Campaign, campaigns: Sequence[Campaign], tests: set[str]
-) -> Iterator[Member]:
-    runs = [run for run in read_runs(reader, campaign) if not tests or run.test_name in tests]
-    tag = f" ({campaign_tags(campaigns)[campaign.name]})" if len(campaigns) > 1 else ""
-    own: dict[str, list[StoredRun]] = {}
-    for run in runs:
-        own.setdefault(run.system_name, []).append(run)
-    for system, tool in tools_of(reader, runs).items():
-        yield Member(campaign, system, tool, system + tag, tuple(own[system]))
+) -> list[Participant]:
+    """Among several campaigns, a name has its year if those tell them apart, or else its campaign's name."""
+    runs = (run for run in read_runs(reader, campaign) if not tests or run.test_name in tests)
+    found = participants_of(reader, campaign, runs)
+    if len(campaigns) == 1:
+        return found
+    by_year = len({each.year for each in campaigns} - {None}) == len(campaigns)
+    return [
+        replace(each, name=f"{each.system} ({campaign.year if by_year else campaign.name})") for each in found
+    ]
 
 
-def left_out(reason: str, members: Sequence[Member]) -> list[str]:
-    return [f"Left out, because {reason}: {', '.join(m.label for m in members)}."] if members else []
-
-
-def absences(members: Sequence[Member]) -> list[str]:
-    """The note for the dagger that `marked` puts on a name."""
-    said = ", ".join(f"{m.label} ({plural(m.absent, 'run')})" for m in members if m.absent)
-    return [f"† A missing or failed result counts as an empty alignment: {said}."] if said else []
-
-
-def marked(member: Member, row: Mapping[str, Any] | None = None, measures: Sequence[Measure] = ()) -> str:
-    """What follows a member's name: a dagger if results are missing, and each value that is only a bound."""
-    sides = ((measure, (row or {}).get(measure.id + BOUND_SUFFIX)) for measure in measures)
-    bounds = "".join(f" ({measure.id} {SIGNS[side]})" for measure, side in sides if side)
-    return "†" * bool(member.absent) + bounds
-
-
-def the_best(ranked: Sequence[Any], most: int) -> tuple[Sequence[Any], list[str]]:
-    """As many as a plot can tell apart, and a note if there are more."""
-    note = f"Only the best {most} of {len(ranked)} are drawn; choose others by name."
-    return ranked[:most], [note] if len(ranked) > most else []
+def _find_tests(reader: Reader, campaigns: Sequence[Campaign], wanted: Sequence[str]) -> tuple[str, ...]:
+    """The cases with these names, or in these test groups."""
+    if not wanted:
+        return ()
+    groups = {name: reader.value(iri, "omkg:testGroup") for c in campaigns for name, iri in c.tests.items()}
+    for name in set(wanted) - groups.keys() - set(groups.values()):
+        raise unknown("test case or group", name, {*groups, *filter(None, groups.values())})
+    return tuple(name for name, group in groups.items() if name in wanted or group in wanted)

@@ -1,11 +1,13 @@
 """Results as Data Cube observations."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from omkg.graph.campaigns.runs import StoredRun
 from omkg.graph.change import Change
+from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, known, node, now
 from omkg.graph.vocabulary.measures import put_measure
+from omkg.model.measure import Bound, Scores
 from omkg.model.ontology import ALL, CLASS, INSTANCE, PROPERTY
 from omkg.model.run import Observation
 from omkg.model.version import VERSION
@@ -17,12 +19,27 @@ KIND_IRIS = {
     INSTANCE: known("omkg:Instances"),
 }
 _DIMENSIONS = ("campaign", "system", "test", "entityKind", "run")
-_BOUNDS = {"lower": "lowerBoundOn", "upper": "upperBoundOn"}
+_BOUNDS: dict[Bound, str] = {"lower": "lowerBoundOn", "upper": "upperBoundOn"}
+_SIDES = {known(f"omkg:{name}"): side for side, name in _BOUNDS.items()}
 
 
 def result_iri(run: StoredRun, cube: str) -> Iri:
     """The graph of a run's observations in one cube, and the activity that made them."""
     return run.iri / "result" / cube
+
+
+def read_scores(
+    reader: Reader, run: StoredRun, cube: str, kind: str, properties: Mapping[str, Iri]
+) -> Scores | None:
+    """The values of one observation, whose measures have these properties. None if the run has none."""
+    ids = {iri: name for name, iri in properties.items()}
+    values, bounds = {}, {}
+    for predicate, value in reader.facts(result_iri(run, cube) / kind):
+        if predicate in ids:
+            values[ids[predicate]] = value
+        elif predicate in _SIDES and value in ids:
+            bounds[ids[value]] = _SIDES[predicate]
+    return Scores(values, bounds) if values else None
 
 
 def put_observations(

@@ -1,6 +1,6 @@
 """Rankings in the graph."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from omkg.graph.change import Change
@@ -12,11 +12,6 @@ from omkg.model.version import VERSION
 from omkg.ranking.problem import DecisionProblem
 from omkg.ranking.weights import Fit
 
-_OBSERVATIONS = """SELECT * {
-    VALUES ?dataset { $datasets }
-    GRAPH ?graph { ?observation qb:dataSet ?dataset ; omkg:system ?s ; omkg:test ?t ; omkg:entityKind ?kind }
-    ?s rdfs:label ?system . ?t rdfs:label ?test
-}"""
 _SYSTEMS = """SELECT ?name ?system {
     { SELECT DISTINCT ?system { ?run omkg:belongsTo $campaign ; omkg:system ?system } }
     ?system rdfs:label ?name
@@ -29,10 +24,9 @@ class Evidence:
 
     campaign: Iri
     datasets: Sequence[Iri]
-    # The pairs of system and test, by name, and the kinds of entity whose scores were used.
-    cases: Collection[tuple[str, str]]
-    kinds: Collection[Iri]
-    left_out: Collection[str]
+    # By name: every system that was considered, and the observations of those that are ranked.
+    systems: Mapping[str, Iri]
+    observations: Mapping[str, Sequence[Iri]]
 
 
 def campaign_systems(reader: Reader, campaign: Iri) -> dict[str, Iri]:
@@ -49,18 +43,9 @@ def put_ranking(
     *owners: Iri,
 ) -> None:
     """It belongs to every result that it used: it goes when one does, and is private while one is."""
-    named = campaign_systems(change.reader, evidence.campaign)
-    systems, left_out = ([named[name] for name in names] for names in (problem.systems, evidence.left_out))
-    used: dict[str, list[Iri]] = {name: [] for name in problem.systems}
-    graphs = set()
-    for row in change.reader.select(_OBSERVATIONS, datasets=list(evidence.datasets)):
-        if (
-            row["system"] in used
-            and (row["system"], row["test"]) in evidence.cases
-            and row["kind"] in evidence.kinds
-        ):
-            used[row["system"]].append(row["observation"])
-            graphs.add(row["graph"])
+    systems, used = [evidence.systems[name] for name in problem.systems], evidence.observations
+    left_out = [iri for name, iri in evidence.systems.items() if name not in used]
+    graphs = {Iri(observation.rpartition("/")[0]) for listed in used.values() for observation in listed}
     described = {
         **facts,
         "omkg:rankingOf": evidence.campaign,
@@ -88,7 +73,7 @@ def put_ranking(
 
 
 def _standings(
-    ranking: Iri, problem: DecisionProblem, systems: list[Iri], used: Mapping[str, list[Iri]]
+    ranking: Iri, problem: DecisionProblem, systems: list[Iri], used: Mapping[str, Sequence[Iri]]
 ) -> Iterator[str]:
     outcome = problem.outcome
     for index, name in enumerate(problem.systems):
@@ -103,7 +88,7 @@ def _standings(
             "omkg:f1Rank": problem.f1_ranks[index],
             "omkg:expertF": problem.expert_f[index],
             "omkg:placing": [iri / rank for rank in chances],
-            "prov:wasDerivedFrom": used[name],
+            "prov:wasDerivedFrom": list(used[name]),
         }
         yield node(iri, "omkg:Standing", facts)
         for rank, chance in chances.items():

@@ -53,6 +53,11 @@ class Reader:
         found = self.database.quads_for_pattern(NamedNode(subject), NamedNode(known(predicate)), None)
         return [value_of(quad.object) for quad in found]
 
+    def facts(self, subject: str) -> Iterator[tuple[Iri, Any]]:
+        """The IRI of each of its properties, with the value."""
+        found = self.database.quads_for_pattern(NamedNode(subject), None, None)
+        return ((Iri(quad.predicate.value), value_of(quad.object)) for quad in found)
+
     def value(self, subject: str, predicate: str) -> Any:
         return next(iter(self.values(subject, predicate)), None)
 

@@ -13,27 +13,25 @@ from omkg.service.grids import grid
 from omkg.service.messages import HttpReply, HttpRequest
 from omkg.service.rendering import TABLE_TYPES, page, table_reply
 from omkg.views.cube.answer import answer
+from omkg.views.cube.conditions import Condition
 from omkg.views.cube.pivot import pivoted
-from omkg.views.cube.view import Condition, View
+from omkg.views.cube.view import View
 
 
 def compare(reader: Reader, request: HttpRequest) -> HttpReply:
-    from omkg.views.comparison.stored import compare_systems
 
     campaign, a, b = read_campaign(reader, request.one("campaign")), request.one("a"), request.one("b")
-    both = (Condition("system", "=", (a, b)),)
+    both = (Condition.of("system", a, b),)
     totals = answer(reader, View((campaign.name,), where=both))
     measures = [name for name, each in totals.measures.items() if each.direction != "neutral"]
     measure = request.one("measure", "f1" if "f1" in measures or not measures else measures[0])
     format_name = request.format(TABLE_TYPES)
     if format_name != "html":
-        return table_reply(
-            compare_systems(reader, campaign.name, a, b, measures=measure), format_name, f"{a}-{b}"
-        )
+        return table_reply(_tested(reader, campaign.name, (a, b), measure), format_name, f"{a}-{b}")
     tested, problem = Table((), ()), None
     with warnings.catch_warnings(record=True, action="always", category=Notice) as remarks:
         try:
-            tested = compare_systems(reader, campaign.name, a, b, measures=measure)
+            tested = _tested(reader, campaign.name, (a, b), measure)
         except OmkgError as error:
             problem = error
     return page(
@@ -53,6 +51,14 @@ def compare(reader: Reader, request: HttpRequest) -> HttpReply:
         remarks=[remark.message for remark in remarks or ()],
         problem=problem,
     )
+
+
+def _tested(reader: Reader, campaign: str, systems: tuple[str, str], measure: str) -> Table:
+    from omkg.views.comparison.differences import pairs_table
+    from omkg.views.comparison.pairs import Procedure
+    from omkg.views.comparison.stored import within
+
+    return pairs_table(within(reader, campaign, systems, measure), Procedure())
 
 
 def _verdict(row: Row) -> str:

@@ -8,7 +8,7 @@ from omkg.formats.config.profiles import to_statements
 from omkg.graph.alignments.cells import LINKS, alignment_iri, reference_iri
 from omkg.graph.alignments.repairs import repair_iri
 from omkg.graph.campaigns import Campaign, campaign_names, on_same_data, read_campaign
-from omkg.graph.campaigns.runs import StoredRun, read_runs
+from omkg.graph.campaigns.runs import StoredRun
 from omkg.graph.sparql.library import named_query
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
@@ -19,10 +19,12 @@ from omkg.service.grids import Links, PageTable, grid
 from omkg.service.messages import HttpReply, HttpRequest
 from omkg.service.rendering import page
 from omkg.views.cube.answer import answer
-from omkg.views.cube.view import Condition, View
-from omkg.views.plots.kinds import KINDS, available_plots
+from omkg.views.cube.conditions import Condition
+from omkg.views.cube.view import View
+from omkg.views.plots.kinds import KINDS, possible_plots
 from omkg.views.resources.cells import cell_counts, cells_query
 from omkg.views.resources.facts import facts_of
+from omkg.views.results import Selection
 from omkg.views.tables.matrix import score_matrix
 
 _PAGE = 50
@@ -45,11 +47,11 @@ _FILES = """SELECT ?role ?format ?bytes ?entities ?sha256 {
 
 
 def campaign(reader: Reader, request: HttpRequest, iri: Iri) -> HttpReply:
-    stored = read_campaign(reader, reader.value(iri, "rdfs:label"))
-    runs = read_runs(reader, stored)
-    systems = {run.system_name: run.system for run in runs}
+    selection = Selection.of(reader, [reader.value(iri, "rdfs:label")])
+    (stored,) = selection.campaigns
+    systems = {each.system: each.stored[0].system for each in selection.participants}
     board = answer(reader, View.of(stored.name, order=request.all("order")))
-    plots = available_plots(reader, stored.name) if board.rows else []
+    plots = possible_plots(selection) if board.rows else []
     rankings = reader.select(named_query("rankings").bound({"campaign": stored.name}))
     return page(
         "campaign",
@@ -61,7 +63,7 @@ def campaign(reader: Reader, request: HttpRequest, iri: Iri) -> HttpReply:
         blind=any(_is_blind(reader, test) for test in stored.tests.values()),
         systems=sorted(systems),
         board=grid(board, {"system": lambda row: systems.get(row["system"])}, request),
-        matrix=score_matrix(reader, stored, runs, board),
+        matrix=score_matrix(selection, board),
         plots={kind: KINDS[kind].title for kind in plots},
         plot=request.one("plot") if request.one("plot") in plots else next(iter(plots), None),
         rules=_rules(reader, stored.profile),
@@ -96,7 +98,10 @@ def system(reader: Reader, request: HttpRequest, iri: Iri) -> HttpReply:
 def tool(reader: Reader, request: HttpRequest, iri: Iri) -> HttpReply:
     name, campaigns = reader.value(iri, "rdfs:label"), reader.select(_TOOL_CAMPAIGNS, tool=iri).column("name")
     view = View(
-        tuple(campaigns), ("track", "year", "system", "version", "campaign"), _SCORES, (_is("tool", name),)
+        tuple(campaigns),
+        ("track", "year", "system", "version", "campaign"),
+        _SCORES,
+        (Condition.of("tool", name),),
     )
     results = _results(reader, replace(view, order=tuple(request.all("order"))))
     iris = campaign_names(reader)
@@ -115,14 +120,12 @@ def tool(reader: Reader, request: HttpRequest, iri: Iri) -> HttpReply:
         ],
         campaigns=campaigns,
         results=grid(
-            replace(results, measures={}), {"campaign": lambda row: iris.get(row["campaign"])}, request
+            replace(results, measures={}, best=None),
+            {"campaign": lambda row: iris.get(row["campaign"])},
+            request,
         ),
         has_trend=len(dated) > len({track for track, _ in dated}),
     )
-
-
-def _is(dimension: str, value: object) -> Condition:
-    return Condition(dimension, "=", (str(value),))
 
 
 def _results(reader: Reader, view: View) -> Table:
@@ -159,14 +162,18 @@ def _on_case(reader: Reader, stored: Campaign, test: str) -> PageTable:
         return StoredRun(stored.iri, Iri(), Iri(), row["system"], test).iri
 
     links: Links = {"system": run_of}
-    return grid(answer(reader, View((stored.name,), where=(_is("test", test),))), links)
+    return grid(answer(reader, View((stored.name,), where=(Condition.of("test", test),))), links)
 
 
 def run(reader: Reader, request: HttpRequest, iri: Iri) -> HttpReply:
     iris = {role: reader.value(iri, f"omkg:{role}") for role in ("campaign", "system", "test")}
     names = {role: reader.value(value, "rdfs:label") for role, value in iris.items()}
     repeat = reader.value(iri, "omkg:repeat")
-    where = (_is("system", names["system"]), _is("test", names["test"]), _is("run", repeat))
+    where = (
+        Condition.of("system", names["system"]),
+        Condition.of("test", names["test"]),
+        Condition.of("run", repeat),
+    )
     scores = answer(reader, View((names["campaign"],), ("kind",), where=where))
     shown = reader.has(alignment_iri(iri))
     own = {**names, "repeat": repeat}

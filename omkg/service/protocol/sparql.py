@@ -89,7 +89,9 @@ def _media_type(request: HttpRequest, form: str) -> str | None:
 
 
 def _service_description(reader: Reader, request: HttpRequest) -> str:
-    features = ["sd:UnionDefaultGraph", *["sd:BasicFederatedQuery"] * bool(request.settings.allow_service)]
+    features = ["sd:UnionDefaultGraph"]
+    if request.settings.allow_service:
+        features.append("sd:BasicFederatedQuery")
     facts = {
         "sd:endpoint": Iri(request.origin + "/sparql"),
         "sd:supportedLanguage": known("sd:SPARQL11Query"),

@@ -1,16 +1,18 @@
-"""The tables of a matchup: its pairs with their significance, mean ranks, and the cells that differ."""
+"""The tables of a comparison: its pairs with their significance, mean ranks, and the cells that differ."""
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
+from omkg.measures.results import SystemResults
 from omkg.model.alignment import Cell
 from omkg.model.errors import OmkgError
-from omkg.model.measure import Measure, Ratio
+from omkg.model.measure import Measure
 from omkg.model.table import Table
-from omkg.statistics.bootstrap import interval, resampled, total
+from omkg.statistics.bootstrap import interval
 from omkg.statistics.significance import CORRECTIONS, Ranks, Significance, friedman, mcnemar, wilcoxon, wins
-from omkg.views.comparison.pairs import MCNEMAR, Procedure, Rival, SystemPairs, sign
+from omkg.views.comparison.pairs import MCNEMAR, Procedure, SystemPairs
+from omkg.views.comparison.resampling import resampled
 
 # The errors that McNemar's test counts, by the counts that a measure is made of.
 _COUNTED = {
@@ -48,11 +50,13 @@ def tests_table(compared: SystemPairs, procedure: Procedure) -> Table:
 def _pair_rows(
     compared: SystemPairs, measure: Measure, procedure: Procedure, changes: bool
 ) -> Iterator[dict[str, Any]]:
-    tests, sides = compared.tests, compared.rivals
+    tests, sides = compared.tests, compared.systems
     method = _method(compared, measure, procedure)
-    values = {side: total(measure, side.cases(tests)) for side in sides}
+    values = {side: side.score(measure, tests) for side in sides}
     scores = dict(zip(sides, _oriented(compared, measure), strict=True))
-    drawn = resampled(measure, [side.cases(tests) for side in sides]) if len(tests) > 1 else None
+    drawn = (
+        resampled(measure, [side.observations(measure, tests) for side in sides]) if len(tests) > 1 else None
+    )
     ranks = friedman_of(compared, measure) if method == "nemenyi" else None
     for a, b in compared.pairs:
         row: dict[str, Any] = {"a": a.name, "b": b.name, "measure": measure.id}
@@ -63,10 +67,12 @@ def _pair_rows(
         if changes and compared.has_cells:
             row["lost"], row["gained"] = _cell_wins(a, b, tests, ("missed",))
         if any(side.absent for side in sides):
-            row["a_missing"], row["b_missing"] = (len(side.absent.intersection(tests)) for side in (a, b))
+            row["a_missing"], row["b_missing"] = (
+                len(set(side.absent).intersection(tests)) for side in (a, b)
+            )
         if ranks:
             # The post-hoc test holds only once Friedman's has found a difference.
-            leaning = (ranks.means[first] - ranks.means[second]) * (ranks.p < procedure.alpha)
+            leaning = ranks.means[first] - ranks.means[second] if ranks.p < procedure.alpha else 0
             row["outcome"] = Significance(*wins(scores[a], scores[b]), ranks.nemenyi(first, second), leaning)
         elif method == "wilcoxon":
             row["outcome"] = wilcoxon(scores[a], scores[b])
@@ -77,7 +83,7 @@ def _pair_rows(
 
 def _counted(measure: Measure) -> tuple[str, ...]:
     """Empty for a measure, such as precision, that is no count of errors on cells that both systems share."""
-    parts = measure.aggregate.parts if isinstance(measure.aggregate, Ratio) else (measure.id,)
+    parts = measure.parts or (measure.id,)
     return _COUNTED.get(tuple(sorted(parts)), ())
 
 
@@ -113,12 +119,13 @@ def correction_of(procedure: Procedure) -> str:
 
 
 def _oriented(compared: SystemPairs, measure: Measure) -> list[list[float]]:
-    better = sign(measure)
-    return [[better * side.score(test, measure) for test in compared.tests] for side in compared.rivals]
+    return [
+        [measure.sign * side.score(measure, [test]) for test in compared.tests] for side in compared.systems
+    ]
 
 
 def friedman_of(compared: SystemPairs, measure: Measure) -> Ranks:
-    if len(compared.rivals) < 3 or len(compared.tests) < 2:
+    if len(compared.systems) < 3 or len(compared.tests) < 2:
         raise OmkgError("Friedman's test needs at least three systems and two test cases")
     return friedman(_oriented(compared, measure))
 
@@ -127,31 +134,33 @@ def ranks_table(compared: SystemPairs, procedure: Procedure) -> Table:
     """A row for each system and measure, the best mean rank first."""
     rows = []
     for measure in compared.measures:
-        ranks, sides = friedman_of(compared, measure), compared.rivals
+        ranks, sides = friedman_of(compared, measure), compared.systems
         shared = {"critical_difference": ranks.critical_difference(procedure.alpha), "friedman_p": ranks.p}
-        drawn = resampled(measure, [side.cases(compared.tests) for side in sides])
+        drawn = resampled(measure, [side.observations(measure, compared.tests) for side in sides])
         for index in sorted(range(len(sides)), key=ranks.means.__getitem__):
             side, (low, high) = sides[index], interval(drawn[index], procedure.alpha)
-            value = total(measure, side.cases(compared.tests))
+            value = side.score(measure, compared.tests)
             row = {"system": side.name, "measure": measure.id, "value": value, "low": low, "high": high}
-            missing = {"missing": len(side.absent.intersection(compared.tests))}
+            missing = {"missing": len(set(side.absent).intersection(compared.tests))}
             rows.append(
                 row | {"mean_rank": ranks.means[index]} | shared | (missing if _any_absent(sides) else {})
             )
     return Table.of(rows, keys=("system", "measure"))
 
 
-def _any_absent(sides: Sequence[Rival]) -> bool:
+def _any_absent(sides: Sequence[SystemResults]) -> bool:
     return any(side.absent for side in sides)
 
 
-def _errors(side: Rival, test: str, kind: str) -> Set[Cell]:
-    if side.errors is None:
+def _errors(side: SystemResults, test: str, kind: str) -> Set[Cell]:
+    if not side.has_cells:
         raise OmkgError(f"the cells of {side.name} are not here: its results are published, or blind")
     return getattr(side.errors(test), kind)
 
 
-def _cell_wins(a: Rival, b: Rival, tests: Sequence[str], kinds: Sequence[str]) -> tuple[int, int]:
+def _cell_wins(
+    a: SystemResults, b: SystemResults, tests: Sequence[str], kinds: Sequence[str]
+) -> tuple[int, int]:
     """How many errors only b made, and how many only a."""
     made = [(_errors(a, test, kind), _errors(b, test, kind)) for test in tests for kind in kinds]
     return sum(len(of_b - of_a) for of_a, of_b in made), sum(len(of_a - of_b) for of_a, of_b in made)

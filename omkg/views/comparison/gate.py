@@ -4,16 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from omkg.formats.tabular.sheets import number
 from omkg.model.errors import OmkgError
-from omkg.model.measure import Measure
+from omkg.model.measure import SAME_SCORE, Measure
 from omkg.model.names import names
-from omkg.statistics.bootstrap import total
-from omkg.views.comparison.pairs import SystemPairs, sign
+from omkg.views.comparison.pairs import SystemPairs
 
 # A number for every compared measure, text such as "f1=0.01,recall=0", or numbers by measure.
 DropLimits = float | str | Iterable[str] | Mapping[str, float] | None
-
-# A drop of exactly the limit passes, however the subtraction rounds.
-_SLACK = 1e-12
 
 
 def read_limits(given: DropLimits) -> dict[str, float]:
@@ -38,8 +34,8 @@ def drops(compared: SystemPairs, limits: Iterable[tuple[Measure, float]], each_t
     for measure, limit in limits:
         for a, b in compared.pairs:
             for tests in scopes:
-                before, after = (total(measure, side.cases(tests)) for side in (a, b))
-                if (drop := sign(measure) * (before - after)) > limit + _SLACK:
+                before, after = (side.score(measure, tests) for side in (a, b))
+                if (drop := measure.sign * (before - after)) > limit + SAME_SCORE:
                     where = f" on {tests[0]}" if each_test else ""
                     yield (
                         f"{measure.id}{where} is {after:.4g} for {b.name} and "

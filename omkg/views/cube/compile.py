@@ -18,8 +18,9 @@ from omkg.views.cube.aggregates import Totals, aggregated, may_be_undefined, squ
 from omkg.views.cube.clauses import group, select
 from omkg.views.cube.derived import derived_columns, with_derived
 from omkg.views.cube.dimensions import DIMENSIONS
-from omkg.views.cube.patterns import filter_by, observations, runs
+from omkg.views.cube.patterns import filter_by, in_rounds, observations, runs
 from omkg.views.cube.plan import Branch, QueryPlan
+from omkg.views.cube.view import SPREADS
 
 _SIDES = ("lower", "upper")
 
@@ -72,7 +73,7 @@ def _merged(plan: QueryPlan) -> list[str]:
     parts = [_branch(plan, branch) for branch in plan.branches] + (
         [_failed_runs(plan)] if plan.statuses else []
     )
-    union = [line for index, part in enumerate(parts) for line in [*["UNION"][:index], *group(part)]]
+    union = [line for part in parts for line in ["UNION", *group(part)]][1:]
     where = group(select([*keys, *totals], union or ["FILTER (false)"], keys))
     each = [_value_steps(measure.id, plan.view.aggregate) for measure in plan.measures]
     *steps, last = list(zip(*each, strict=True)) or [()]
@@ -102,7 +103,7 @@ def _value_steps(name: str, aggregate: str) -> list[str]:
 def _bound(name: str, aggregate: str) -> str:
     lower, upper = (f"?_any_{side}_{name} > 0" for side in _SIDES)
     # Only an aggregate that rises with each of its values keeps the side of their bounds.
-    mixed = f"{lower} {'||' if aggregate in ('variance', 'sd') else '&&'} {upper}"
+    mixed = f"{lower} {'||' if aggregate in SPREADS else '&&'} {upper}"
     return f'BIND (IF({mixed}, "inexact", IF({lower}, "lower", IF({upper}, "upper", ""))) AS ?{name}{BOUND_SUFFIX})'
 
 
@@ -129,6 +130,8 @@ def _branch(plan: QueryPlan, branch: Branch) -> list[str]:
     anchors = [(cube.dataset, summary) for summary, cube in branch.cubes]
     where = observations(keys, plan.selections, anchors, read, scan=branch.scan)
     grouped = [f"?{key.column}" for key in keys]
+    if plan.rounds:
+        where, grouped = [*where, *in_rounds(plan.rounds)], [*grouped[:-1], "?_round"]
     # Without keys, SPARQL makes one group even of no observations.
     having = [] if keys else ["HAVING (COUNT(*) > 0)"]
     return [
@@ -142,7 +145,7 @@ def _failed_runs(plan: QueryPlan) -> list[str]:
     kind = DIMENSIONS["kind"]
     selections = [(by, condition) for by, condition in plan.selections if by is not kind or kind in plan.keys]
     anchors = [(summary.campaign.iri, summary) for summary in plan.summaries if summary.statuses]
-    where = runs(plan.keys, selections, anchors, plan.statuses)
+    where = runs(plan.keys, selections, anchors, plan.statuses, plan.kinds)
     tallies = [
         f"(SUM(IF(?_status IN ({', '.join(map(term, TALLIES[name]))}), 1, 0)) AS ?_tally_{name})"
         for name in _tallies(plan)
@@ -159,7 +162,10 @@ def _order(plan: QueryPlan) -> Iterator[str]:
     keys = [key.column for key in plan.keys]
     terms = []
     best = leading_measure(plan.measures) if plan.view.by in (("system",), ("tool",)) else None
-    for name in plan.view.order or (["-" * (best.direction == "benefit") + best.id] if best else []):
+    usual = (
+        [f"-{best.id}" if best.sign > 0 and plan.view.aggregate not in SPREADS else best.id] if best else []
+    )
+    for name in plan.view.order or usual:
         column = name.removeprefix("-")
         if column not in columns(plan):
             raise unknown("column", column, columns(plan))

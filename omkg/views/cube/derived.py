@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
-from omkg.model.measure import Measure
+from omkg.model.measure import SAME_SCORE, Measure
+from omkg.model.rows import BOUND_SUFFIX, conditions_among
+from omkg.model.track import UNREADABLE
 from omkg.views.cube.clauses import group, select
 from omkg.views.cube.plan import QueryPlan
+from omkg.views.cube.view import SPREADS
 
 
 def derived_columns(plan: QueryPlan) -> list[str]:
@@ -14,12 +17,12 @@ def derived_columns(plan: QueryPlan) -> list[str]:
 def with_derived(plan: QueryPlan, rows: Sequence[str], columns: Sequence[str]) -> list[str]:
     """Join the rows with themselves, on the keys that say what they were measured on."""
     own = [f"?{name}" for name in columns]
-    rivals = [f"(?{measure.id} AS ?_rival_{measure.id})" for measure in plan.measures]
-    shared = [f"?{column}" for column in _conditions(plan)]
+    rivals = [f"(IF({_competes(m.id, columns)}, ?{m.id}, ?_none) AS ?_rival_{m.id})" for m in plan.measures]
+    shared = [f"?{column}" for column in conditions_among([key.column for key in plan.keys])]
     pairs = [*group(rows), *group(select([*shared, *rivals], group(rows)))]
-    totals = [total for measure in plan.measures for total in _totals(measure)]
+    totals = [total for measure in plan.measures for total in _totals(measure, plan.view.aggregate)]
     finishing = [
-        f"BIND (IF(BOUND(?{measure.id}), {_formula(name, measure.id)}, ?_none) AS ?{measure.id}_{name})"
+        f"BIND (IF({_competes(measure.id, columns)}, {_formula(name, measure.id)}, ?_none) AS ?{measure.id}_{name})"
         for measure in plan.measures
         for name in plan.view.derive
     ]
@@ -27,18 +30,22 @@ def with_derived(plan: QueryPlan, rows: Sequence[str], columns: Sequence[str]) -
     return select(projection, [*group(select([*own, *totals], pairs, own)), *finishing])
 
 
-def _conditions(plan: QueryPlan) -> list[str]:
-    """Rows compete if they differ only in the system; with no system among the keys, all rows compete."""
-    if not any(key.via == "system" for key in plan.keys):
-        return [key.column for key in plan.keys if key.column == "kind"]
-    return [key.column for key in plan.keys if key.via != "system" and key.column not in ("status", "origin")]
+def _competes(name: str, columns: Sequence[str]) -> str:
+    """`rows.competes` in SPARQL."""
+    tests = {
+        name: f"BOUND(?{name})",
+        name + BOUND_SUFFIX: f'?{name}{BOUND_SUFFIX} = ""',
+        UNREADABLE: f"?{UNREADABLE} = 0",
+        "status": f'?status != "{UNREADABLE}"',
+    }
+    return " && ".join(test for column, test in tests.items() if column in columns)
 
 
-def _totals(measure: Measure) -> list[str]:
+def _totals(measure: Measure, aggregate: str) -> list[str]:
     name = measure.id
     own, rival = f"?{name}", f"?_rival_{name}"
-    # Scores that differ only by rounding share a rank.
-    better = f"{rival} < {own} - 1e-12" if measure.direction == "cost" else f"{rival} > {own} + 1e-12"
+    less_is_better = measure.direction == "cost" or aggregate in SPREADS
+    better = f"{rival} < {own} - {SAME_SCORE}" if less_is_better else f"{rival} > {own} + {SAME_SCORE}"
     return [
         f"(SUM(IF(COALESCE({better}, false), 1, 0)) AS ?_better_{name})",
         f"(MAX(ABS(COALESCE({rival}, 0))) AS ?_largest_{name})",

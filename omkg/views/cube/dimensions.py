@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from omkg.graph.campaigns.observations import KIND_IRIS
 from omkg.graph.terms import term
-from omkg.model.errors import unknown
+from omkg.model.errors import OmkgError, unknown
 from omkg.model.namespaces import PREFIXES, compact
 
 
@@ -57,7 +57,9 @@ DIMENSIONS = {
     "version": _stated("version", "The tool's version", "system", "doap:revision"),
     "test": _stated("test", "The test case", "test", "rdfs:label"),
     "group": _optional("group", "The test group, such as 2xx", "test", "omkg:testGroup"),
-    "size": _optional("test_size", "The entities in a case's ontologies", "test", "omkg:entityCount", True),
+    "test_size": _optional(
+        "test_size", "The entities in a case's ontologies", "test", "omkg:entityCount", True
+    ),
     "kind": Dimension("kind", "all, class, property or instance", "entityKind", (_kind_name(),)),
     "run": _stated("run", "The number of a repeated run", "run", "omkg:repeat", True),
     "status": _stated("status", "ok, missing, unreadable, or how the matcher failed", "run", "omkg:status"),
@@ -67,7 +69,13 @@ DIMENSIONS = {
     "profile": Dimension("profile", "The campaign's scoring rules"),
     "origin": Dimension("origin", "computed, published, or the repository that it was harvested from"),
 }
-_SYNONYMS = {"case": "test", "testcase": "test", "test_case": "test", "test_size": "size", "repeat": "run"}
+_SYNONYMS = {
+    "case": "test",
+    "testcase": "test",
+    "test_case": "test",
+    "entities": "test_size",
+    "repeat": "run",
+}
 _SYNONYMS |= {"entity_kind": "kind", "type": "kind", "test_group": "group", "matcher": "system"}
 
 
@@ -82,6 +90,8 @@ def find_dimension(name: str) -> Dimension | None:
 
 def dimension(name: str) -> Dimension:
     found = find_dimension(name)
+    if found is None and name.lower() == "size":
+        raise OmkgError("size is a measure, the alignment's. The dimension of a case's entities is test_size")
     if found is None:
         raise unknown("dimension", name, DIMENSIONS)
     return found

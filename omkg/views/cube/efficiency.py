@@ -45,7 +45,7 @@ def run_table(source: Source, view: View) -> Table:
 def scaling_table(source: Source, campaign: str) -> Table:
     """A power law for each system's time and memory, over the cases that it finished."""
     points = defaultdict(list)
-    for row in answer(source, View.of(campaign, "system,test,size,status")):
+    for row in answer(source, View.of(campaign, "system,test,test_size,status")):
         for name in GROWING:
             if row["status"] == "ok" and row["test_size"] and row.get(name):
                 points[row["system"], name].append((row["test_size"], row[name]))

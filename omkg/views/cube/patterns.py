@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from omkg.formats.tabular.sheets import number
+from omkg.graph.campaigns.observations import KIND_IRIS
 from omkg.graph.terms import Iri, term
 from omkg.model.errors import OmkgError
+from omkg.model.namespaces import compact
+from omkg.model.ontology import ALL
+from omkg.views.cube.conditions import Condition
 from omkg.views.cube.dimensions import Dimension
 from omkg.views.cube.summary import CampaignSummary
-from omkg.views.cube.view import Condition
 
 Selections = Sequence[tuple[Dimension, Condition]]
 # Each data set or campaign to read, with what its campaign holds.
@@ -42,14 +45,19 @@ def observations(
 
 
 def runs(
-    keys: Sequence[Dimension], selections: Selections, anchors: Anchors, statuses: Iterable[str]
+    keys: Sequence[Dimension],
+    selections: Selections,
+    anchors: Anchors,
+    statuses: Iterable[str],
+    kinds: Iterable[str] = (ALL,),
 ) -> list[str]:
-    """Runs that have one of the statuses, with their dimensions. A run stands for all kinds of entity."""
+    """Runs that have one of the statuses, with their dimensions. Each stands for each of the kinds of entity."""
     used, _ = _used(keys, selections)
     links = [f"?_run omkg:{via} ?_{via} ." for via in ("system", "test") if any(by.via == via for by in used)]
+    listed = " ".join(compact(KIND_IRIS[kind]) for kind in kinds)
     return [
         f"VALUES ?_status {{ {' '.join(map(term, sorted(statuses)))} }}",
-        *(["VALUES ?_entityKind { omkg:AllEntities }"] if any(by.column == "kind" for by in used) else []),
+        *([f"VALUES ?_entityKind {{ {listed} }}"] if any(by.column == "kind" for by in used) else []),
         *_listing(used, anchors),
         *_in_graph(["?_run omkg:status ?_status .", "?_run omkg:campaign ?_anchor .", *links]),
         *_metadata(used, []),
@@ -112,3 +120,13 @@ def filter_by(variable: str, condition: Condition, numeric: bool) -> str:
     left = variable if numeric else f"STR({variable})"
     tests = either.join(f"{left} {condition.operator} {term(value)}" for value in values)
     return f"FILTER (isNumeric({variable}) && ({tests}))" if numeric else f"FILTER ({tests})"
+
+
+def in_rounds(rounds: Iterable[Sequence[object]]) -> list[str]:
+    """Each observation once for every round that its repeat stands in."""
+    return [
+        *_in_graph(["?_o omkg:campaign ?_campaign .", "?_o omkg:system ?_system ."]),
+        "VALUES (?_campaign ?_system ?run ?_round) {",
+        *(f"  ({' '.join(map(term, row))})" for row in rounds),
+        "}",
+    ]

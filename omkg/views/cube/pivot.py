@@ -5,49 +5,58 @@ from dataclasses import replace
 from typing import Any
 
 from omkg.graph.sparql.text import Source
-from omkg.model.errors import unknown
-from omkg.model.measure import Measure
-from omkg.model.rows import BOUND_SUFFIX
+from omkg.model.display import best_of, shown_columns
+from omkg.model.rows import BOUND_SUFFIX, Row, bound_in
 from omkg.model.table import Table
+from omkg.model.track import OK
 from omkg.views.cube.answer import answer
 from omkg.views.cube.dimensions import dimension
 from omkg.views.cube.view import View
 
 
 def pivoted(source: Source, view: View, across: Sequence[str]) -> Table:
-    table = answer(source, replace(view, by=(*view.by, *across)) if across else view)
-    return _pivot(table, across) if across else table
-
-
-def _pivot(table: Table, across: Sequence[str]) -> Table:
-    """Spread some keys over the columns. With several keys or measures, a column's name joins them."""
+    """The view's table, with some dimensions spread over the columns."""
+    table = answer(source, replace(view, by=(*view.by, *across)))
     spread = [dimension(name).column for name in across]
-    if absent := [name for name in spread if name not in table.keys]:
-        raise unknown("key", absent[0], table.keys)
-    keys = [name for name in table.keys if name not in (*spread, "status")]
-    values = [name for name in table.columns if name not in table.keys and not name.endswith(BOUND_SUFFIX)]
-    rows: dict[tuple[Any, ...], dict[str, Any]] = {}
-    headings: dict[str, Measure | None] = {}
-    for row in sorted(
-        table, key=lambda row: [(isinstance(row[name], str), row[name] or 0) for name in spread]
-    ):
-        target = rows.setdefault(tuple(row[name] for name in keys), {name: row[name] for name in keys})
+    asked = {dimension(name).column for name in view.by}
+    keys = [name for name in table.keys if name not in spread and (name != "status" or name in asked)]
+    return _pivot(table, keys, spread) if across else table
+
+
+def _pivot(table: Table, keys: Sequence[str], spread: Sequence[str]) -> Table:
+    """Each value keeps its mark as the best, since only the long table knows what it was compared with."""
+    values = [name for name in shown_columns(table) if name not in table.keys]
+    places = {
+        key: at for at, key in enumerate(dict.fromkeys(tuple(row[name] for name in keys) for row in table))
+    }
+    rows: list[dict[str, Any]] = [dict(zip(keys, key, strict=True)) for key in places]
+    headings: dict[str, str] = {}
+    best, marked = best_of(table), set()
+    for index, row in sorted(enumerate(table), key=lambda pair: _column_order(pair[1], spread)):
+        place = places[tuple(row[name] for name in keys)]
         for name in values:
-            heading = " ".join(
-                ["-" if row[key] is None else str(row[key]) for key in spread] + [name] * (len(values) > 1)
-            )
-            heading += " " * (heading in keys)
-            headings[heading] = table.measures.get(name)
-            target[heading] = row[name]
-            if row.get(name + BOUND_SUFFIX):
-                target[heading + BOUND_SUFFIX] = row[name + BOUND_SUFFIX]
-        if row.get("status") not in (None, "ok") and "status" not in spread:
-            target["status"] = ", ".join(
-                filter(None, (target.get("status"), f"{row[spread[0]]} {row['status']}"))
-            )
-    ordered = [rows[key] for key in dict.fromkeys(tuple(row[name] for name in keys) for row in table)]
-    measures = {heading: measure for heading, measure in headings.items() if measure}
-    if {"system", "tool"}.intersection(spread):
-        # The best value is marked down a column, where one system's scores do not compete.
-        measures = {heading: replace(measure, direction="neutral") for heading, measure in measures.items()}
-    return Table.of(ordered, [*keys, *headings], measures=measures, keys=tuple(keys), query=table.query)
+            heading = _heading(row, spread, name if len(values) > 1 else None, keys)
+            headings[heading] = name
+            rows[place][heading] = row[name]
+            if bound := bound_in(row, name):
+                rows[place][heading + BOUND_SUFFIX] = bound
+            if (index, name) in best:
+                marked.add((place, heading))
+        if "status" not in (*keys, *spread) and row.get("status") not in (None, OK):
+            troubles = (rows[place].get("status"), f"{row[spread[0]]} {row['status']}")
+            rows[place]["status"] = ", ".join(filter(None, troubles))
+    measures = {heading: table.measures[name] for heading, name in headings.items() if name in table.measures}
+    return Table.of(
+        rows, [*keys, *headings], measures=measures, keys=tuple(keys), query=table.query, best=marked
+    )
+
+
+def _column_order(row: Row, spread: Sequence[str]) -> list[tuple[bool, Any]]:
+    return [(isinstance(row[name], str), row[name] or 0) for name in spread]
+
+
+def _heading(row: Row, spread: Sequence[str], measure: str | None, keys: Sequence[str]) -> str:
+    words = ["-" if row[key] is None else str(row[key]) for key in spread]
+    heading = " ".join([*words, measure] if measure else words)
+    # A system may be called "test".
+    return f"{heading} " if heading in keys else heading

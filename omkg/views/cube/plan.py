@@ -1,23 +1,34 @@
 """A view checked against what its campaigns hold, so that nothing is mixed by accident."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from omkg.graph.campaigns.observations import KIND_IRIS
 from omkg.graph.sparql.text import Source
-from omkg.graph.tools.systems import tool_names
-from omkg.measures.catalogue import MEASURES, lookup
-from omkg.model.errors import OmkgError, unknown
-from omkg.model.measure import Measure, Ratio
+from omkg.graph.terms import Iri
+from omkg.measures.aggregation import home_of
+from omkg.measures.catalogue import find_measure, resolve
+from omkg.model import limits
+from omkg.model.errors import NotFoundError, OmkgError, unknown
+from omkg.model.measure import Measure
 from omkg.model.ontology import ALL, KINDS
+from omkg.views.cube.conditions import Condition
 from omkg.views.cube.dimensions import DIMENSIONS, Dimension, dimension, find_dimension
+from omkg.views.cube.selections import selections_of
 from omkg.views.cube.summary import CampaignSummary, Cube, read_summary
-from omkg.views.cube.view import Condition, View
+from omkg.views.cube.view import View
 
 _MANY_TESTS, _MANY_OBSERVATIONS = 50, 5000
 _COUNTS = """SELECT ?observations ?cases {
     { SELECT (COUNT(*) AS ?observations) { SELECT ?o { GRAPH ?g { ?o qb:dataSet $cube } } LIMIT %d } }
     { SELECT (COUNT(*) AS ?cases) { GRAPH ?c { ?c omkg:testCase ?test } } }
 }"""
+_KINDS = "SELECT DISTINCT ?kind { VALUES ?cube { $cubes } GRAPH ?g { ?o qb:dataSet ?cube ; omkg:entityKind ?kind } }"
+_REPEATS = """SELECT ?campaign ?system (MAX(?repeat) AS ?repeats) {
+    VALUES ?campaign { $campaigns }
+    GRAPH ?run { ?run omkg:belongsTo ?campaign ; omkg:system ?system ; omkg:repeat ?repeat }
+} GROUP BY ?campaign ?system ORDER BY ?campaign ?system"""
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,10 @@ class QueryPlan:
     # Conditions on the aggregated measures.
     thresholds: tuple[Condition, ...]
     branches: tuple[Branch, ...]
+    # The kinds of entity for which a run that gave no alignment is counted.
+    kinds: tuple[str, ...] = (ALL,)
+    # A campaign, a system, a repeat, and a round that it stands in. Every system is in every round.
+    rounds: tuple[tuple[Iri, Iri, int, int], ...] = ()
 
     @property
     def statuses(self) -> frozenset[str]:
@@ -66,16 +81,16 @@ def plan_view(source: Source, view: View) -> QueryPlan:
         raise OmkgError("name at least one campaign")
     summaries = tuple(read_summary(source, name) for name in view.campaigns)
     stored = {key: measure for summary in summaries for key, measure in summary.measures.items()}
-    selections = tuple(_selections(source, view.where))
+    selections = tuple(selections_of(source, view.where, summaries))
     thresholds = tuple(
-        replace(condition, name=_measure(condition.name, stored).id)
+        replace(condition, name=_filtered_measure(condition.name, stored).id)
         for condition in view.where
         if not find_dimension(condition.name)
     )
     named = (
         view.measures or [name for summary in summaries for name in summary.campaign.measures] or list(stored)
     )
-    measures = _measures([*named, *(condition.name for condition in thresholds)], stored)
+    measures = resolve([*named, *(condition.name for condition in thresholds)], stored)
     keys = _keys(view, summaries, selections)
     if clash := {key.column for key in keys} & {measure.id for measure in measures}:
         raise OmkgError(f"{min(clash)} is both a dimension and a measure here; leave one out")
@@ -85,38 +100,47 @@ def plan_view(source: Source, view: View) -> QueryPlan:
     if not any(by.selective and condition.operator == "=" for by, condition in selections):
         branches = tuple(replace(branch, scan=_is_most_of_the_store(source, branch)) for branch in branches)
     _check_held(view, measures, _branches(summaries, measures, {False}), stored)
-    return QueryPlan(view, summaries, keys, measures, selections, thresholds, branches)
+    plan = QueryPlan(view, summaries, keys, measures, selections, thresholds, branches)
+    return replace(plan, kinds=_kinds(source, plan), rounds=_rounds(source, plan))
 
 
-def _selections(source: Source, where: Sequence[Condition]) -> Iterator[tuple[Dimension, Condition]]:
-    for condition in where:
-        by = find_dimension(condition.name)
-        if by is DIMENSIONS["tool"]:
-            spellings = tool_names(source)
-            condition = replace(
-                condition, values=tuple(spellings.get(v.casefold(), v) for v in condition.values)
-            )
-        if by is DIMENSIONS["kind"] and (strange := set(condition.values) - {ALL, *KINDS}):
-            raise unknown("kind", min(strange), (ALL, *KINDS))
-        if by:
-            yield by, condition
+def _filtered_measure(name: str, stored: Mapping[str, Measure]) -> Measure:
+    try:
+        return find_measure(name, stored)
+    except NotFoundError:
+        raise unknown("dimension or measure", name, {*DIMENSIONS, *stored}) from None
 
 
-def _measure(name: str, stored: Mapping[str, Measure]) -> Measure:
-    measure = stored.get(name) or lookup(name)
-    if measure is None:
-        raise unknown("measure", name, {*stored, *MEASURES})
-    return measure
+def _kinds(source: Source, plan: QueryPlan) -> tuple[str, ...]:
+    if DIMENSIONS["kind"] not in plan.keys or not plan.statuses:
+        return (ALL,)
+    cubes = [cube.dataset for summary in plan.summaries for cube in summary.cubes if cube.by_kind]
+    held = source.select(_KINDS, cubes=cubes)["kind"] if cubes else []
+    return (ALL, *(kind for kind in KINDS if KIND_IRIS[kind] in held))
 
 
-def _measures(named: Sequence[str], stored: Mapping[str, Measure]) -> tuple[Measure, ...]:
-    measures: dict[str, Measure] = {}
-    for name in named:
-        measure = _measure(name, stored)
-        measures |= {measure.id: measure} | {
-            other: stored[other] for other in measure.shown_with if other in stored
-        }
-    return tuple(measures.values())
+def _rounds(source: Source, plan: QueryPlan) -> tuple[tuple[Iri, Iri, int, int], ...]:
+    """Empty unless a row holds systems that were repeated unequally often."""
+    used = {*plan.keys, *(by for by, _ in plan.selections)}
+    if (
+        not plan.repeated
+        or DIMENSIONS["run"] in used
+        or (DIMENSIONS["system"] in plan.keys and not plan.view.pool)
+    ):
+        return ()
+    rows = source.select(_REPEATS, campaigns=[summary.campaign.iri for summary in plan.summaries])
+    if len(set(rows["repeats"])) < 2:
+        return ()
+    rounds = math.lcm(*rows["repeats"])
+    if rounds > limits.RUN_REPEATS:
+        raise OmkgError(
+            "these systems were repeated so unequally often that they cannot share a row; group by system"
+        )
+    return tuple(
+        (row["campaign"], row["system"], number % row["repeats"] + 1, number)
+        for row in rows
+        for number in range(rounds)
+    )
 
 
 def _keys(
@@ -132,7 +156,11 @@ def _keys(
         keys.append(DIMENSIONS["origin"])
     if view.pool and len({summary.campaign.profile or summary.campaign.iri for summary in summaries}) > 1:
         raise OmkgError("only campaigns that were scored under the same profile can be pooled")
-    if {"system", "test"} <= {key.column for key in keys} and any(summary.statuses for summary in summaries):
+    # Repeats may end differently, so a row of several counts their statuses instead.
+    one_run = (
+        {"system", "test", "run"} if any(summary.repeated for summary in summaries) else {"system", "test"}
+    )
+    if one_run <= {key.column for key in keys} and any(summary.statuses for summary in summaries):
         keys.append(DIMENSIONS["status"])
     return tuple(dict.fromkeys(keys))
 
@@ -144,10 +172,10 @@ def _branches(
     for summary in summaries:
         for split in sorted(by_kind):
             cubes = [cube for cube in summary.cubes if cube.by_kind == split]
-            homes = [(measure, _home(measure, cubes)) for measure in measures]
+            held = {cube.name: cube.properties for cube in cubes}
             for cube in cubes:
-                if own := tuple(measure for measure, home in homes if home is cube):
-                    shape = (tuple(cube.properties), tuple(measure.id for measure in own))
+                if own := tuple(measure for measure in measures if home_of(measure, held) == cube.name):
+                    shape = (tuple(cube.properties.items()), tuple(measure.id for measure in own))
                     earlier = shapes[shape].cubes if shape in shapes else ()
                     shapes[shape] = Branch(own, (*earlier, (summary, cube)))
     return tuple(shapes.values())
@@ -162,22 +190,17 @@ def _is_most_of_the_store(source: Source, branch: Branch) -> bool:
     return counted["observations"] == _MANY_OBSERVATIONS and counted["cases"] < 4 * own
 
 
-def _home(measure: Measure, cubes: Sequence[Cube]) -> Cube | None:
-    """The cube to read a measure from. A ratio needs only its parts, so F2 can be had from the counts."""
-    parts = set(measure.aggregate.parts) if isinstance(measure.aggregate, Ratio) else None
-    able = [
-        cube for cube in cubes if measure.id in cube.properties or (parts and parts <= cube.properties.keys())
-    ]
-    return max(able, key=lambda cube: len(cube.properties), default=None)
-
-
 def _check_held(
     view: View, measures: Sequence[Measure], branches: Sequence[Branch], stored: Mapping[str, Measure]
 ) -> None:
-    summary = {measure.id for branch in branches for measure in branch.measures}
-    absent = [measure.id for measure in measures if measure.id not in summary]
+    held = {measure.id for branch in branches for measure in branch.measures}
+    absent = [measure.id for measure in measures if measure.id not in held]
     if view.measures and absent:
-        raise OmkgError(
-            f"{' and '.join(view.campaigns)} has no values of {', '.join(absent)}. It has {', '.join(stored)}; "
-            "`omkg measure` and `omkg import table` add others."
-        )
+        raise lacking_measures(view.campaigns, absent, stored)
+
+
+def lacking_measures(campaigns: Sequence[str], absent: Sequence[str], stored: Iterable[str]) -> OmkgError:
+    return OmkgError(
+        f"{' and '.join(campaigns)} has no values of {', '.join(absent)}. It has {', '.join(stored)}; "
+        "`omkg measure` and `omkg import table` add others."
+    )

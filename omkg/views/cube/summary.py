@@ -59,6 +59,10 @@ class CampaignSummary:
     # The campaign's value on each of its own dimensions.
     metadata: Mapping[str, object]
 
+    def has(self, measure: Measure) -> bool:
+        """Whether one of its cubes has the measure, or the counts that it follows from."""
+        return any(measure.follows_from(cube.properties) for cube in self.cubes)
+
 
 def read_summary(source: Source, name: str) -> CampaignSummary:
     campaign = read_campaign(source, name, with_tests=False)

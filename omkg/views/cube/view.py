@@ -1,14 +1,16 @@
 """A view: what a user asks of the cube System × Test × Measure."""
 
-import csv
-import re
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Literal, get_args
 
-from omkg.model.errors import OmkgError, unknown
+from omkg.model.errors import unknown
 from omkg.model.names import Names, names
+from omkg.views.cube.conditions import Condition, Conditions, parse_conditions
 
-AGGREGATES = ("micro", "mean", "harmonic", "sum", "min", "max", "variance", "sd")
+Aggregate = Literal["micro", "mean", "macro", "harmonic", "sum", "min", "max", "variance", "sd"]
+AGGREGATES = tuple(name for name in get_args(Aggregate) if name != "macro")
+# Of these, less is better whatever the measure.
+SPREADS = ("variance", "sd")
 DERIVED = ("rank", "normalised", "distance")
 _SYNONYMS = {
     "macro": "mean",
@@ -20,25 +22,6 @@ _SYNONYMS = {
     "normalise": "normalised",
     "normalize": "normalised",
 }
-
-Conditions = str | Iterable[str] | Mapping[str, object]
-
-
-@dataclass(frozen=True)
-class Condition:
-    """On a dimension it selects observations; on a measure, rows."""
-
-    name: str
-    operator: str
-    values: tuple[str, ...]
-
-    @classmethod
-    def parse(cls, text: str) -> "Condition":
-        found = re.fullmatch(r"\s*([\w.:+-]+)\s*(!=|<=|>=|==?|<|>)(.+)", text)
-        if not found:
-            raise OmkgError(f"a condition looks like system=AML,LogMap or year>=2018, not {text!r}")
-        values = next(csv.reader([found[3].strip()], skipinitialspace=True), [""])
-        return cls(found[1], "=" if found[2] == "==" else found[2], tuple(values))
 
 
 @dataclass(frozen=True)
@@ -72,21 +55,12 @@ class View:
             (campaigns,) if isinstance(campaigns, str) else tuple(dict.fromkeys(campaigns)),
             names(by),
             names(measures),
-            _conditions(where),
+            parse_conditions(where),
             _choice("aggregate", aggregate, AGGREGATES),
             tuple(_choice("derived value", name, DERIVED) for name in names(derive)),
             names(order),
             pool,
         )
-
-
-def _conditions(where: Conditions) -> tuple[Condition, ...]:
-    if isinstance(where, Mapping):
-        listed = {
-            name: value if isinstance(value, list | tuple | set) else [value] for name, value in where.items()
-        }
-        return tuple(Condition(name, "=", tuple(map(str, values))) for name, values in listed.items())
-    return tuple(map(Condition.parse, [where] if isinstance(where, str) else where))
 
 
 def _choice(what: str, name: str, allowed: tuple[str, ...]) -> str:

@@ -8,11 +8,12 @@ from matplotlib.axes import Axes
 from omkg.model.errors import OmkgError
 from omkg.views.comparison.differences import friedman_of
 from omkg.views.comparison.pairs import Procedure
-from omkg.views.comparison.stored import within
+from omkg.views.comparison.stored import all_pairs
 from omkg.views.plots.canvas import COLOURS, FAINT, frame, short
 from omkg.views.plots.digraph import INK
+from omkg.views.plots.notes import absences, marked
 from omkg.views.plots.scatters import Drawn
-from omkg.views.results import NoDataError, Selection, absences, marked
+from omkg.views.results import NoDataError, Selection
 
 # In inches.
 _ROW, _BAR = 0.2, 0.085
@@ -21,16 +22,14 @@ _ROW, _BAR = 0.2, 0.085
 def critical_difference(selection: Selection, name: str | None) -> Drawn:
     if len(selection.campaigns) > 1:
         raise OmkgError("a critical-difference diagram is of one campaign")
-    measure, members = selection.measure(name), {member.system: member for member in selection.members}
+    measure, participants = selection.measure(name), {each.name: each for each in selection.participants}
     try:
-        compared = within(
-            selection.reader, selection.title, list(members), measure.id, selection.tests, lenient=True
-        )
+        compared = all_pairs(selection, [measure])
         ranks = friedman_of(compared, measure)
     except OmkgError as error:
         raise NoDataError(str(error)) from None
     alpha = Procedure().alpha
-    ranked = sorted(zip(ranks.means, (side.name for side in compared.rivals), strict=True))
+    ranked = sorted(zip(ranks.means, (side.name for side in compared.systems), strict=True))
     means, distance = [mean for mean, _ in ranked], ranks.critical_difference(alpha)
     bars = cliques(means, distance) if ranks.p < alpha else [(0, len(means) - 1)]
     top, rows = 0.16 + _BAR * len(bars) + 0.1, ceil(len(ranked) / 2)
@@ -47,14 +46,14 @@ def critical_difference(selection: Selection, name: str | None) -> Drawn:
             1 if left else len(ranked),
         )
         axes.plot([mean, mean, edge], [0, y, y], color=FAINT, linewidth=0.8, clip_on=False)
-        text = f"{short(system)}{marked(members[system])} ({mean:.2f})"
+        text = f"{short(system)}{marked(participants[system])} ({mean:.2f})"
         offset, side = ((-4, 0), "right") if left else ((4, 0), "left")
         axes.annotate(text, (edge, y), offset, textcoords="offset points", ha=side, va="center")
     return axes, [
         f"Mean rank by {measure.label} over {ranks.cases} cases; 1 is best. Friedman's p = {ranks.p:.2g}.",
         f"A bar joins systems that Nemenyi's test cannot tell apart at α = {alpha}.",
         *(f"{remark}." for remark in compared.remarks),
-        *absences([members[system] for _, system in ranked]),
+        *absences([participants[system] for _, system in ranked]),
     ]
 
 

@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Ratio
 from omkg.views.plots.canvas import caption, frame, legend, look, short
+from omkg.views.plots.notes import absences, marked, the_best, unreadable
 from omkg.views.plots.scatters import Drawn
 from omkg.views.plots.sweeps import Sweep, read_sweeps
-from omkg.views.results import Selection, absences, marked, the_best
+from omkg.views.results import Selection
 
 _MOST_LINES = 20
 _STEPS = 100
@@ -43,13 +44,13 @@ def threshold(selection: Selection, name: str | None) -> Drawn:
 
 
 def _sweeps(selection: Selection) -> tuple[Sequence[Sweep], list[str]]:
-    readable, notes = selection.readable()
+    readable, notes = selection.readable(), unreadable(selection)
     sweeps, more = the_best(read_sweeps(readable), _MOST_LINES)
     if not all(sweep.graded for sweep in sweeps):
         notes.insert(0, "Dashed: the system gives all its cells the same confidence.")
-    if any(run.repeat > 1 for sweep in sweeps for run in sweep.member.runs):
+    if any(len(sweep.participant.repeats) > 1 for sweep in sweeps):
         notes.append("Of repeated runs, the first is drawn.")
-    return sweeps, [*notes, *more, *absences([sweep.member for sweep in sweeps])]
+    return sweeps, [*notes, *more, *absences([sweep.participant for sweep in sweeps])]
 
 
 def _lines(axes: Axes, sweeps: Sequence[Sweep], steps: np.ndarray, values: Sequence[Sequence[float]]) -> None:
@@ -67,4 +68,4 @@ def _lines(axes: Axes, sweeps: Sequence[Sweep], steps: np.ndarray, values: Seque
         for index, (sweep, heights) in enumerate(zip(sweeps, values, strict=True))
     ]
     axes.grid()
-    legend(axes, lines, [short(sweep.member.label) + marked(sweep.member) for sweep in sweeps])
+    legend(axes, lines, [short(sweep.participant.name) + marked(sweep.participant) for sweep in sweeps])

@@ -75,8 +75,10 @@ class Digraph:
 
     def save(self, path: str | Path) -> None:
         """As SVG, PNG or PDF, by the file's ending."""
-        kind = picture_format(path)
-        write_file(Path(path), self.svg().encode() if kind == "svg" else self._painted(kind))
+        write_file(Path(path), self.render(picture_format(path)))
+
+    def render(self, kind: str) -> bytes:
+        return self.svg().encode() if kind == "svg" else self._painted(kind)
 
     def _painted(self, kind: str) -> bytes:
         from matplotlib.figure import Figure

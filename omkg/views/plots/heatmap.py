@@ -1,6 +1,6 @@
 """A heat map of systems by test cases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 
 import numpy as np
@@ -10,12 +10,12 @@ from matplotlib.ticker import FuncFormatter
 
 from omkg.model.limits import HEAT_MAP_TESTS
 from omkg.model.measure import Measure
-from omkg.model.rows import BOUND_SUFFIX, Row
-from omkg.model.track import OK, UNREADABLE
+from omkg.model.rows import sign_of
 from omkg.views.plots.canvas import brief, caption, frame, short
 from omkg.views.plots.digraph import INK
+from omkg.views.plots.notes import the_best
 from omkg.views.plots.scatters import Drawn
-from omkg.views.results import SIGNS, NoDataError, Selection, the_best
+from omkg.views.results import NoDataError, Participant, Selection
 
 _MOST_SYSTEMS = 60
 # Beyond this many squares their numbers are left out, as too slow to draw and too many to read.
@@ -28,24 +28,22 @@ _MARKS = {
     "–": "– no value",
 }
 
-# The rows of each system's runs on each case.
-Squares = Mapping[tuple[str, str], Sequence[Row]]
-
 
 def heatmap(selection: Selection, name: str | None) -> Drawn:
     measure = selection.measure(name)
-    squares: dict[tuple[str, str], list[Row]] = {}
-    for member, row in selection.rows([measure.id], ["test", "run"]):
-        squares.setdefault((member.label, row["test"]), []).append(row)
-    tests = sorted({test for _, test in squares})
+    participants = {each.name: each for each in selection.participants}
+    tests = sorted(
+        {
+            test
+            for each in participants.values()
+            for test in (*each.measured(measure), *each.absent, *each.unreadable)
+        }
+    )
     if len(tests) > HEAT_MAP_TESTS:
         raise NoDataError(
             f"a heat map shows up to {HEAT_MAP_TESTS} cases, not {len(tests)}; choose some with `tests=`"
         )
-    values = {
-        m.label: [_value(squares.get((m.label, test), ()), measure) for test in tests]
-        for m in selection.members
-    }
+    values = {name: [_value(each, measure, test) for test in tests] for name, each in participants.items()}
     if np.isnan(list(values.values())).all():
         raise NoDataError(f"{selection.title} has no values of {measure.id} for these systems")
     better = -1 if measure.direction == "cost" else 1
@@ -65,20 +63,21 @@ def heatmap(selection: Selection, name: str | None) -> Drawn:
     axes.figure.colorbar(mesh, cax=bar, label=caption(measure), format=FuncFormatter(lambda v, _: brief(v)))
     used: set[str] = set()
     for (y, x), value in np.ndenumerate(grid):
-        text = _text(squares.get((systems[y], tests[x]), ()), value, measure, numbered)
+        text = _text(participants[systems[y]], tests[x], value, measure, numbered)
         dark = not np.isnan(value) and np.dot(colours(mesh.norm(value))[:3], _LUMINANCE) < 0.52
         used.update(text)
         if text:
             ink = "white" if dark else INK
             axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", size=7, color=ink, in_layout=False)
     explained = [words for mark, words in _MARKS.items() if mark in used]
-    explained += ["≥, ≤ or ≈ only a bound"] * bool(used.intersection(SIGNS.values()))
-    return axes, [*notes, *["; ".join(explained) + "."] * bool(explained)]
+    if used.intersection("≥≤≈"):
+        explained.append("≥, ≤ or ≈ only a bound")
+    return axes, [*notes, "; ".join(explained) + "."] if explained else notes
 
 
-def _value(rows: Sequence[Row], measure: Measure) -> float:
-    values = [row[measure.id] for row in rows if row[measure.id] is not None]
-    return fmean(values) if values else np.nan
+def _value(participant: Participant, measure: Measure, test: str) -> float:
+    value = participant.total(measure, [test])
+    return np.nan if value is None else value
 
 
 def _standing(values: Sequence[float], better: int) -> tuple[int, float]:
@@ -86,13 +85,13 @@ def _standing(values: Sequence[float], better: int) -> tuple[int, float]:
     return -len(known), -better * fmean(known or [0])
 
 
-def _text(rows: Sequence[Row], value: float, measure: Measure, numbered: bool) -> str:
-    statuses = {row.get("status", OK) for row in rows} - {OK}
+def _text(participant: Participant, test: str, value: float, measure: Measure, numbered: bool) -> str:
+    unread, absent = test in participant.unreadable, test in participant.absent
     if np.isnan(value):
-        return "?" if UNREADABLE in statuses else "×" if statuses else "–"
-    bound = next((SIGNS[side] for row in rows if (side := row.get(measure.id + BOUND_SUFFIX))), "")
-    number = (f"{value:.2f}".removeprefix("0") if measure.maximum == 1 else brief(value)) * numbered
-    return bound + number + ("?" if UNREADABLE in statuses else "†" if statuses else "")
+        return "?" if unread else "×" if absent else "–"
+    number = f"{value:.2f}".removeprefix("0") if measure.maximum == 1 else brief(value)
+    mark = "?" if unread else "†" if absent else ""
+    return sign_of(participant.bound(measure, [test])) + (number if numbered else "") + mark
 
 
 def _axes(axes: Axes, systems: Sequence[str], tests: Sequence[str]) -> None:

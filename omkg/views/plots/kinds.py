@@ -1,25 +1,20 @@
 """The kinds of plot, and drawing one from a store. matplotlib is loaded only to draw."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from omkg.graph.campaigns import read_campaign
+from omkg.graph.campaigns import campaign_names, read_campaign
 from omkg.graph.sparql.reader import Reader
 from omkg.model import limits
 from omkg.model.errors import OmkgError, unknown
-from omkg.model.names import Names
+from omkg.model.names import Names, names
+from omkg.views.plots.series import over_the_years
 from omkg.views.results import NoDataError, Selection
 
 if TYPE_CHECKING:
     from omkg.views.plots.canvas import Picture
-
-_DATED = """SELECT * {
-    ?campaign a omkg:Campaign ; rdfs:label ?name ; omkg:year ?year ; omkg:track ?track ; omkg:origin ?origin .
-    OPTIONAL { ?campaign omkg:profile/rdfs:label ?profile }
-} ORDER BY ?name"""
 
 
 @dataclass(frozen=True)
@@ -38,11 +33,11 @@ def _scored(selection: Selection) -> bool:
 
 
 def _cases(selection: Selection) -> int:
-    return len({run.test_name for member in selection.members for run in member.runs})
+    return len({run.test_name for participant in selection.participants for run in participant.stored})
 
 
 def _judged_cells(selection: Selection) -> bool:
-    return selection.holds("tp") and selection.readable()[0].has_cells()
+    return selection.holds("tp") and selection.readable().has_cells()
 
 
 def _sized(selection: Selection) -> bool:
@@ -53,14 +48,24 @@ def _sized(selection: Selection) -> bool:
 
 
 def _has_other_years(selection: Selection) -> bool:
-    return _scored(selection) and bool(_over_the_years(selection.reader, [selection.title]))
+    return _scored(selection) and bool(over_the_years(selection.reader, [selection.title]))
 
 
 def _rankable(selection: Selection) -> bool:
-    systems = len(selection.readable()[0].members)
+    systems = len(selection.readable().participants)
     return _scored(selection) and _cases(selection) > 1 and 2 < systems <= limits.COMPARED_SYSTEMS
 
 
+PlotName = Literal[
+    "triangle",
+    "precision-recall",
+    "threshold",
+    "heatmap",
+    "runtime",
+    "years",
+    "scaling",
+    "critical-difference",
+]
 KINDS = {
     "triangle": PlotKind(
         "Precision and recall", "scatters:triangle", lambda s: s.holds("precision", "recall"), False
@@ -85,13 +90,8 @@ _SYNONYMS = {
 }
 
 
-def available_plots(reader: Reader, campaign: str) -> list[str]:
-    """The kinds for which this reader has the campaign's data."""
-    return possible_plots(Selection.of(reader, [campaign]))
-
-
 def possible_plots(selection: Selection) -> list[str]:
-    readable = selection.readable()[0].members
+    readable = selection.readable().participants
     return [
         name for name, kind in KINDS.items() if (readable or name == "heatmap") and kind.possible(selection)
     ]
@@ -124,15 +124,16 @@ def draw(
     tests: Names = (),
     title: str | None = None,
 ) -> "Picture":
-    """For `years`, one campaign stands for all with its track and profile, and none for every such series."""
+    """For `years`, one campaign stands for its series, and none for every series."""
     kind = _SYNONYMS.get(kind.lower(), kind.lower())
     if kind not in KINDS:
         raise unknown("plot", kind, KINDS)
     named = [campaigns] if isinstance(campaigns, str) else campaigns
     if kind == "years" and len(named) < 2:
-        if not (named := _over_the_years(reader, named)):
-            raise NoDataError("no campaigns of two years share this track and profile; name those to draw")
-        title = KINDS[kind].title if title is None else title
+        selection = replace(
+            Selection.of(reader, _years_of(reader, named, systems), systems, tests), named=False
+        )
+        return draw_selection(selection, kind, measure, KINDS[kind].title if title is None else title)
     if not named:
         raise OmkgError("name at least one campaign")
     selection = Selection.of(reader, named, systems, tests)
@@ -157,13 +158,17 @@ def draw_selection(
         return Picture(axes.figure, tuple(notes)) if title is None else finish(axes, title, notes)
 
 
-def _over_the_years(reader: Reader, named: Sequence[str]) -> list[str]:
-    """The campaigns that share their track and profile with one of another year, and with any named one."""
-    rows = reader.select(_DATED)
-    series = {row["name"]: (row["track"], row["origin"], row["profile"]) for row in rows}
-    years = Counter(key for key, _ in {(series[row["name"]], row["year"]) for row in rows})
-    lasting = {key for key, count in years.items() if count > 1}
-    # Published tables on one track are often of different tasks, so they come only if there is nothing else.
-    own = {key for key in lasting if key[1] != "published"} or lasting
-    wanted = {series.get(read_campaign(reader, name).name) for name in named} or own
-    return [name for name, key in series.items() if key in lasting and key in wanted]
+def _years_of(reader: Reader, named: Sequence[str], systems: Names) -> list[str]:
+    """The campaigns to draw when at most one is named."""
+    found = over_the_years(reader, [read_campaign(reader, name).name for name in named])
+    if names(systems) and not named:
+        # A tool that is in no series still has its points.
+        everyone = Selection.of(reader, list(campaign_names(reader)), systems).participants
+        placed = {each.tool for each in everyone if each.campaign.name in found}
+        own = [
+            each.campaign.name for each in everyone if each.campaign.name in found or each.tool not in placed
+        ]
+        return list(dict.fromkeys(own))
+    if not found:
+        raise NoDataError("no campaigns of two years share this track and profile; name those to draw")
+    return found

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from omkg.graph.campaigns.published import WHOLE_TRACK
 from omkg.model.measure import Measure
-from omkg.model.rows import BOUND_SUFFIX, Row
-from omkg.views.comparison.pairs import sign
+from omkg.model.rows import BOUND_SUFFIX, Row, bound_in
 from omkg.views.plots.canvas import COLOURS, FAINT, GRID, caption, frame, legend, logarithmic, look, short
 from omkg.views.plots.labels import label_points
 from omkg.views.plots.layers import Point
-from omkg.views.results import Member, NoDataError, Selection, absences, left_out, marked, the_best
+from omkg.views.plots.notes import absences, left_out, marked, the_best, unreadable
+from omkg.views.results import NoDataError, Participant, Selection
 
 Drawn = tuple[Axes, list[str]]
 
@@ -29,8 +30,8 @@ def in_triangle(precision: float, recall: float) -> Point:
 def triangle(selection: Selection, _: str | None) -> Drawn:
     measures = [selection.measure("precision"), selection.measure("recall")]
     rows, notes = _scored(selection, measures)
-    inside = [(member, row) for member, row in rows if row["precision"] + row["recall"] >= 1 - 1e-9]
-    outside = [member for member, row in rows if row["precision"] + row["recall"] < 1 - 1e-9]
+    inside = [(participant, row) for participant, row in rows if row["precision"] + row["recall"] >= 1 - 1e-9]
+    outside = [participant for participant, row in rows if row["precision"] + row["recall"] < 1 - 1e-9]
     inside.sort(key=lambda pair: 1 / max(pair[1]["precision"], 1e-9) + 1 / max(pair[1]["recall"], 1e-9))
     drawn, more = the_best(inside, _MOST_POINTS)
     points = [in_triangle(row["precision"], row["recall"]) for _, row in drawn]
@@ -46,7 +47,7 @@ def triangle(selection: Selection, _: str | None) -> Drawn:
         *more,
         *left_out("precision and recall add up to less than 1", outside),
         *notes,
-        *absences([member for member, _ in drawn]),
+        *absences([participant for participant, _ in drawn]),
     ]
 
 
@@ -85,16 +86,16 @@ def runtime(selection: Selection, name: str | None) -> Drawn:
         raise NoDataError(f"{selection.title} has no run times; `omkg run` or `omkg import table` gives them")
     quality, time = selection.measure(name), selection.measure("runtime")
     rows, notes = _scored(selection, (quality, time))
-    timed = {
-        (member.label, row["test"])
-        for member, row in selection.rows([time.id], ["test"])
-        if row[time.id] is not None
-    }
     # A total over fewer cases would look fast.
-    untimed = {m.label for m, _ in rows if any((m.label, run.test_name) not in timed for run in m.runs)}
-    rows = [(m, {**row, time.id + BOUND_SUFFIX: "lower"} if m.label in untimed else row) for m, row in rows]
-    notes += ["A total that lacks the time of some case is a lower bound."] * bool(untimed)
-    drawn, more = the_best(sorted(rows, key=lambda pair: -sign(quality) * pair[1][quality.id]), _MOST_POINTS)
+    untimed = {
+        each.name
+        for each, _ in rows
+        if each.measured(time) != each.tests and set(each.measured(time)) != {WHOLE_TRACK}
+    }
+    rows = [(m, {**row, time.id + BOUND_SUFFIX: "lower"} if m.name in untimed else row) for m, row in rows]
+    if untimed:
+        notes.append("A total that lacks the time of some case is a lower bound.")
+    drawn, more = the_best(sorted(rows, key=lambda pair: -quality.sign * pair[1][quality.id]), _MOST_POINTS)
     points = [(row[time.id], row[quality.id]) for _, row in drawn]
     axes = frame() if len(drawn) <= 16 else frame(8, 5.5)
     axes.set(xlabel=caption(time), ylabel=caption(quality))
@@ -105,12 +106,12 @@ def runtime(selection: Selection, name: str | None) -> Drawn:
     exact = [p for p, (_, row) in zip(points, drawn, strict=True) if not _bounded(row, (quality, time))]
     if len(exact) > 1:
         ring: dict[str, Any] = {"color": COLOURS[1], "marker": "o", "markersize": 9, "fillstyle": "none"}
-        axes.plot(*zip(*_pareto(exact, sign(quality)), strict=True), linestyle="", **ring)
+        axes.plot(*zip(*_pareto(exact, quality.sign), strict=True), linestyle="", **ring)
         more.insert(0, "A ring marks a system that no other beats on both counts.")
     axes.update_datalim(points)
     axes.margins(0.1)
     _points(axes, selection, drawn, points, (quality, time))
-    return axes, [*more, *notes, *absences([member for member, _ in drawn])]
+    return axes, [*more, *notes, *absences([participant for participant, _ in drawn])]
 
 
 def _pareto(points: Sequence[Point], better: int) -> list[Point]:
@@ -121,40 +122,46 @@ def _pareto(points: Sequence[Point], better: int) -> list[Point]:
     return front
 
 
-def _scored(selection: Selection, measures: Sequence[Measure]) -> tuple[list[tuple[Member, Row]], list[str]]:
-    readable, notes = selection.readable()
+def _scored(
+    selection: Selection, measures: Sequence[Measure]
+) -> tuple[list[tuple[Participant, Row]], list[str]]:
+    readable, notes = selection.readable(), unreadable(selection)
     ids = [measure.id for measure in measures]
-    rows = [(member, row) for member, row in readable.rows(ids) if all(row[name] is not None for name in ids)]
+    rows = [
+        (participant, row)
+        for participant, row in readable.rows(ids)
+        if all(row[name] is not None for name in ids)
+    ]
     if not rows:
         raise NoDataError(f"no system of {selection.title} has readable results with {' and '.join(ids)}")
-    shown = {member.label for member, _ in rows}
-    lacking = [member for member in readable.members if member.label not in shown]
+    shown = {participant.name for participant, _ in rows}
+    lacking = [participant for participant in readable.participants if participant.name not in shown]
     if any(_bounded(row, measures) for _, row in rows):
         notes.append("A hollow mark is only a bound.")
     return rows, notes + left_out(f"it has no {' or no '.join(ids)}", lacking)
 
 
 def _bounded(row: Row, measures: Sequence[Measure]) -> bool:
-    return any(row.get(measure.id + BOUND_SUFFIX) for measure in measures)
+    return any(bound_in(row, measure.id) for measure in measures)
 
 
 def _points(
     axes: Axes,
     selection: Selection,
-    rows: Sequence[tuple[Member, Row]],
+    rows: Sequence[tuple[Participant, Row]],
     points: Sequence[Point],
     measures: Sequence[Measure],
     margin: float = 0,
 ) -> None:
     """A bound is hollow. Each campaign has its own look."""
     campaigns = [campaign.name for campaign in selection.campaigns]
-    for (member, row), point in zip(rows, points, strict=True):
+    for (participant, row), point in zip(rows, points, strict=True):
         fill: dict[str, Any] = {"markerfacecolor": "white"} if _bounded(row, measures) else {}
-        axes.plot(*point, **look(campaigns.index(member.campaign.name)), **fill, clip_on=False, zorder=3)
+        axes.plot(*point, **look(campaigns.index(participant.campaign.name)), **fill, clip_on=False, zorder=3)
     if len(campaigns) > 1:
         keys = [axes.plot([], linestyle="", **look(index))[0] for index in range(len(campaigns))]
         legend(axes, keys, list(map(short, campaigns)))
     axes.autoscale_view()
     if rows:
-        names = [short(member.system) + marked(member, row, measures) for member, row in rows]
+        names = [short(participant.system) + marked(participant, row, measures) for participant, row in rows]
         label_points(axes, points, names, margin)

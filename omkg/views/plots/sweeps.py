@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from statistics import fmean
+from weakref import WeakKeyDictionary
 
 from omkg.graph.alignments.cells import LINKS, alignment_iri
 from omkg.graph.campaigns.runs import StoredRun
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import known
 from omkg.measures.families import curves
-from omkg.views.comparison.stored import first_runs
-from omkg.views.results import Member, NoDataError, Selection
+from omkg.views.results import NoDataError, Participant, Selection
 
 _CONFIDENCES = """SELECT ?confidence (COUNT(*) AS ?cells) {
     GRAPH $alignment { $alignment $link ?cell . ?cell align:measure ?confidence }
@@ -30,7 +30,7 @@ class Judged:
 
 @dataclass(frozen=True)
 class Sweep:
-    member: Member
+    participant: Participant
     cases: tuple[Judged, ...]
 
     @cached_property
@@ -63,19 +63,22 @@ class Sweep:
         return sum(case.expected for case in self.cases)
 
 
+# Cells are costly to read, and a report draws on them several times.
+_judged_cases: WeakKeyDictionary[Participant, tuple[Judged, ...]] = WeakKeyDictionary()
+
+
 def read_sweeps(selection: Selection) -> list[Sweep]:
-    """Of each member's first runs, the best F1 first."""
-    if not selection.members:
+    """Of each participant's first runs, the best F1 first."""
+    if not selection.participants:
         raise NoDataError(f"no such system of {selection.title} has readable results")
     if not selection.has_cells() or not selection.holds("tp"):
         raise NoDataError(
             f"this needs judged cells; those of {selection.title} are blind or were never stored"
         )
-    for member in selection.members:
-        if (key := (Sweep, member.campaign.name, member.system)) not in selection.kept:
-            runs = first_runs(member.runs).values()
-            selection.kept[key] = Sweep(member, tuple(_judged(selection.reader, run) for run in runs))
-    sweeps = [selection.kept[Sweep, member.campaign.name, member.system] for member in selection.members]
+    for each in selection.participants:
+        if each not in _judged_cases:
+            _judged_cases[each] = tuple(_judged(each.reader, run) for run in each.first_runs.values())
+    sweeps = [Sweep(each, _judged_cases[each]) for each in selection.participants]
     return sorted(sweeps, key=lambda sweep: -sweep.points[-1].f1 if sweep.points else 0)
 
 

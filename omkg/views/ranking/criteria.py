@@ -3,25 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from omkg.formats.tabular.spellings import meanings, measure_id, split_unit
-from omkg.graph.campaigns.observations import KIND_IRIS
-from omkg.graph.interpretations.rankings import Evidence, campaign_systems
+from omkg.graph.campaigns import read_campaign
+from omkg.graph.campaigns.observations import result_iri
+from omkg.graph.campaigns.runs import read_runs
+from omkg.graph.interpretations.rankings import Evidence
 from omkg.graph.sparql.reader import Reader
-from omkg.measures.catalogue import lookup
-from omkg.measures.families.efficiency import EFFICIENCY
+from omkg.graph.terms import Iri
+from omkg.measures.aggregation import home_of
+from omkg.measures.catalogue import meant_by
 from omkg.model.errors import OmkgError
-from omkg.model.measure import Measure, Ratio
+from omkg.model.measure import Measure
 from omkg.model.ontology import ALL
-from omkg.model.rows import BOUND_SUFFIX, Row
-from omkg.model.table import Table
 from omkg.views.cube.answer import answer
-from omkg.views.cube.dimensions import DIMENSIONS, find_dimension
+from omkg.views.cube.dimensions import DIMENSIONS
 from omkg.views.cube.plan import plan_view
-from omkg.views.cube.summary import CampaignSummary, Cube
+from omkg.views.cube.summary import CampaignSummary
 from omkg.views.cube.view import View
-
-# A matcher that crashes early has not been quick.
-_SPOILT_BY_FAILURE = {family.id for family in EFFICIENCY}
+from omkg.views.results import Participant, participants_of
 
 
 @dataclass(frozen=True)
@@ -35,85 +33,62 @@ class CriterionScores:
     evidence: Evidence
 
 
-def holds(cube: Cube, measure: Measure) -> bool:
-    """Whether the cube has the measure, or the counts that it follows from."""
-    ratio = measure.aggregate
-    return measure.id in cube.properties or (
-        isinstance(ratio, Ratio) and {*ratio.parts} <= cube.properties.keys()
-    )
-
-
 def measure_for(summary: CampaignSummary, criterion: str) -> Measure | None:
     """The campaign's measure that a criterion's name stands for."""
-    name = split_unit(criterion)[0]
-    for spelt in (measure_id(criterion), *meanings(criterion), measure_id(name), *meanings(name)):
-        measure = summary.measures.get(spelt) or lookup(spelt)
-        if measure and any(holds(cube, measure) for cube in summary.cubes):
-            return measure
-    return None
+    return next(filter(summary.has, meant_by(criterion, summary.measures)), None)
 
 
 def criterion_scores(
     reader: Reader, summary: CampaignSummary, view: View, needed: Sequence[Measure]
 ) -> CriterionScores:
-    """`view` says which results count and how they are averaged."""
-    ids = tuple(measure.id for measure in needed)
-    extras = [
-        name for name in ("precision", "recall", "f1") if name not in ids and measure_for(summary, name)
-    ]
-    selections = tuple(condition for condition in view.where if find_dimension(condition.name))
-    by_case = View(view.campaigns, ("system", "test"), (*ids, *extras), selections)
-    plan = plan_view(reader, replace(by_case, measures=ids))
-    if DIMENSIONS["kind"] in plan.keys:
-        raise OmkgError("a ranking is of one kind of entity at a time")
-    rows = {row["system"]: row for row in answer(reader, replace(view, measures=by_case.measures))}
-    cases = answer(reader, by_case)
-    gaps = _gaps(cases, by_case.measures)
-    everyone = rows if view.where else campaign_systems(reader, summary.campaign.iri)
-    faults = {name: "; ".join(_faults(rows.get(name, {}), ids, gaps.get(name, {}))) for name in everyone}
+    """The scores of the systems and cases that `view` selects, averaged as it says."""
+    usual = filter(None, (measure_for(summary, name) for name in ("precision", "recall", "f1")))
+    measures = list({measure.id: measure for measure in (*needed, *usual)}.values())
+    everyone = _selected(reader, replace(view, measures=tuple(measure.id for measure in measures)))
+    cases = {m.id: sorted({test for each in everyone for test in each.measured(m)}) for m in measures}
+    faults = {each: {m.id: each.shortfall(m, cases[m.id]) for m in measures} for each in everyone}
+    reasons = {each: dict.fromkeys(filter(None, (faults[each][m.id] for m in needed))) for each in everyone}
+    ranked = [each for each in everyone if not reasons[each]]
     scores = {
-        name: {key: row[key] for key in by_case.measures if not any(_faults(row, [key], gaps.get(name, {})))}
-        for name, row in sorted(rows.items())
-        if not faults[name]
+        each.system: {
+            m.id: each.total(m, macro=view.aggregate == "mean") or 0
+            for m in measures
+            if not faults[each][m.id]
+        }
+        for each in ranked
     }
-    left_out = {name: fault for name, fault in faults.items() if fault}
-    kind = next((c.values[0] for by, c in plan.selections if by is DIMENSIONS["kind"]), ALL)
     evidence = Evidence(
         summary.campaign.iri,
-        [cube.dataset for branch in plan.branches for _, cube in branch.cubes],
-        {(row["system"], row["test"]) for row in cases},
-        {KIND_IRIS[kind]},
-        left_out,
+        sorted({each.data_sets[home_of(m, each.cubes) or ""].dataset for each in ranked for m in needed}),
+        {each.system: each.stored[0].system for each in everyone},
+        {each.system: list(_observations(each, needed)) for each in ranked},
     )
-    with_gaps = tuple(name for name in scores if rows[name].get("missing") or rows[name].get("failed"))
-    return CriterionScores(scores, left_out, with_gaps, evidence)
+    left_out = {each.system: "; ".join(said) for each, said in reasons.items() if said}
+    return CriterionScores(scores, left_out, tuple(each.system for each in ranked if each.absent), evidence)
 
 
-def _gaps(cases: Table, ids: Sequence[str]) -> dict[str, dict[str, str]]:
-    """For each system and measure, a test on which others have a value and it has none."""
-    gaps: dict[str, dict[str, str]] = {}
-    for name in ids:
-        covered: dict[str, set[str]] = {}
-        for row in cases:
-            if row[name] is not None:
-                covered.setdefault(row["system"], set()).add(row["test"])
-        everywhere = set[str]().union(*covered.values())
-        for system, tests in covered.items():
-            if lacking := everywhere - tests:
-                gaps.setdefault(system, {})[name] = min(lacking)
-    return gaps
+def _selected(reader: Reader, view: View) -> list[Participant]:
+    campaign = read_campaign(reader, view.campaigns[0])
+    runs = read_runs(reader, campaign)
+    if not view.where:
+        return participants_of(reader, campaign, runs)
+    plan = plan_view(reader, view)
+    if DIMENSIONS["kind"] in plan.keys:
+        raise OmkgError("a ranking is of one kind of entity at a time")
+    systems = set(answer(reader, view)["system"])
+    by_run = replace(view, by=("system", "test", "run"), where=tuple(each for _, each in plan.selections))
+    keys = {
+        (row["system"], row["test"], row["run"]) for row in answer(reader, by_run) if row["system"] in systems
+    }
+    kind = next((each.values[0] for by, each in plan.selections if by is DIMENSIONS["kind"]), ALL)
+    return [
+        replace(each, kind=kind)
+        for each in participants_of(reader, campaign, (r for r in runs if r.key in keys))
+    ]
 
 
-def _faults(row: Row, ids: Sequence[str], gaps: Mapping[str, str]) -> Iterator[str]:
-    if row.get("unreadable"):
-        yield "some of its results could not be read"
-        return
-    if lacking := [name for name in ids if row.get(name) is None]:
-        yield f"it has no {', '.join(lacking)}"
-    for name in ids:
-        if row.get(name + BOUND_SUFFIX):
-            yield f"its {name} is only a bound"
-        elif name in gaps:
-            yield f"it has no {name} for {gaps[name]}"
-        elif row.get("failed") and name in _SPOILT_BY_FAILURE and name not in lacking:
-            yield f"its {name} is of a run that failed"
+def _observations(participant: Participant, measures: Sequence[Measure]) -> Iterator[Iri]:
+    for cube in sorted({home_of(measure, participant.cubes) or "" for measure in measures}):
+        for stored, run in zip(participant.stored, participant.runs, strict=True):
+            if run.scores(cube, participant.kind):
+                yield result_iri(stored, cube) / participant.kind

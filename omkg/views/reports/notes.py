@@ -1,10 +1,8 @@
 """The parts of a report that are read from the graph as they stand: rankings, rules and inputs."""
 
-import tempfile
 from collections.abc import Iterator
 from dataclasses import fields
 from functools import partial
-from pathlib import Path
 
 from omkg.graph.campaigns import Campaign
 from omkg.graph.repository import read_repository
@@ -63,9 +61,9 @@ def _ranking(reader: Reader, iri: Iri, label: str, number: int) -> Iterator[Bloc
     said = [
         f"{label}. Expert-based collective performance (ECP) is the weighted",
         f"{reader.value(iri, 'omkg:aggregatedBy')} of the scaled scores, with the weights {weights}.",
-        "Low and High bound its credible interval." * uncertain,
-        f"Only results with {restricted} count." * bool(restricted),
-        f"Left out: {', '.join(left_out)}." * bool(left_out),
+        "Low and High bound its credible interval." if uncertain else "",
+        f"Only results with {restricted} count." if restricted else "",
+        f"Left out: {', '.join(left_out)}." if left_out else "",
     ]
     rows = [{**row, "system": printable(row["system"])} for row in standings]
     headings = _STANDING_HEADINGS | {"f1_rank": "Rank by F1"}
@@ -85,13 +83,12 @@ def _ranking(reader: Reader, iri: Iri, label: str, number: int) -> Iterator[Bloc
         )
         which = f"the first {len(first)} systems" if len(first) < len(standings) else "the systems"
         caption = f"Outranking of {which}: an arrow has the probability that the upper one is better."
-        yield Drawing(f"outranking-{number}", caption, partial(_saved, graph))
+        yield Drawing(f"outranking-{number}", caption, partial(_painted, graph))
 
 
-def _saved(graph: Digraph, format: str) -> bytes:
-    with tempfile.TemporaryDirectory(prefix="omkg-") as folder, styled():
-        graph.save(path := Path(folder) / f"graph.{format}")
-        return path.read_bytes()
+def _painted(graph: Digraph, format: str) -> bytes:
+    with styled():
+        return graph.render(format)
 
 
 def inputs(reader: Reader, campaign: Campaign) -> list[Block]:
@@ -113,7 +110,7 @@ def _provenance(reader: Reader, campaign: Campaign) -> Iterator[Paragraph]:
     ]
     yield Paragraph(" ".join(filter(None, said)))
     for row in reader.select(_MACHINES, campaign=campaign.iri):
-        shared = ", several at once" * row["shared"]
+        shared = ", several at once" if row["shared"] else ""
         yield Paragraph(
             f"Matchers ran on {row['processor']} (cores: {row['cores']}){shared}, "
             f"for up to {row['limit']:g} s a run."

@@ -9,20 +9,21 @@ from omkg.model.display import printable
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure
 from omkg.model.notices import plural
-from omkg.model.rows import BOUND_SUFFIX
+from omkg.model.rows import BOUND_SUFFIX, bound_in
 from omkg.model.table import Table
 from omkg.model.track import OK
 from omkg.views.comparison.differences import pairs_table
 from omkg.views.comparison.pairs import Procedure
-from omkg.views.comparison.stored import within
+from omkg.views.comparison.stored import all_pairs
 from omkg.views.cube.answer import answer
 from omkg.views.cube.view import View
 from omkg.views.plots.canvas import caption
 from omkg.views.plots.kinds import draw_selection, possible_plots
+from omkg.views.plots.notes import marked
 from omkg.views.plots.sweeps import read_sweeps
 from omkg.views.reports.document import Block, Drawing, Grid, Paragraph, Report, Section
 from omkg.views.reports.notes import inputs, rankings
-from omkg.views.results import Member, NoDataError, Selection, marked
+from omkg.views.results import NoDataError, Participant, Selection
 
 THRESHOLDS = (0.2, 0.5, 0.7)
 _SCORES = {"precision": "P", "recall": "R", "f1": "F1"}
@@ -42,11 +43,11 @@ def build_report(
 ) -> Report:
     """From all that this reader sees. `private` only labels the report as showing what is not public."""
     selection = Selection.of(reader, [campaign])
-    if not selection.members:
+    if not selection.participants:
         raise NoDataError(f"{campaign} has no results{'' if private else ' that are public'}")
     table = answer(reader, View((campaign,)))
-    by_name = {member.system: member for member in selection.members}
-    members = [by_name[name] for name in dict.fromkeys([*table.column("system"), *by_name])]
+    by_name = {participant.system: participant for participant in selection.participants}
+    participants = [by_name[name] for name in dict.fromkeys([*table.column("system"), *by_name])]
     results, published = _results(table, by_name), selection.campaigns[0].origin == "published"
     plots = set(possible_plots(selection))
 
@@ -64,11 +65,11 @@ def build_report(
             results.trimmed() if published else results,
             *plot("triangle", "The precision/recall triangle."),
         ],
-        "By test group": _by_group(selection, members),
-        "By kind of entity": _by_kind(selection, members),
+        "By test group": _by_group(selection, participants),
+        "By kind of entity": _by_kind(selection, participants),
         "By test case": plot("heatmap", "Each system on each test case."),
         "Thresholds": [
-            *(_thresholds(selection, members, thresholds) if "threshold" in plots else ()),
+            *(_thresholds(selection, participants, thresholds) if "threshold" in plots else ()),
             *plot("threshold", "F1 against the confidence threshold."),
             *plot("precision-recall", "Precision/recall curves."),
         ],
@@ -78,7 +79,7 @@ def build_report(
             *plot("scaling", "Run time against size."),
         ],
         "Ranking": rankings(reader, selection.campaigns[0]),
-        "Missing results": _absent(members),
+        "Missing results": _absent(participants),
         "Rules and inputs": inputs(reader, selection.campaigns[0]),
     }
     filled = [Section(title, blocks) for title, blocks in sections.items() if blocks]
@@ -87,15 +88,15 @@ def build_report(
 
 def _lead(selection: Selection, private: bool) -> Iterator[Paragraph]:
     (campaign,), about = selection.campaigns, selection.summaries[0].metadata
-    cases = f", with {plural(len(campaign.tests), 'test case')}" * (campaign.origin != "published")
-    said = f"{plural(len(selection.members), 'system')} on the track {about['track']}{cases}."
+    cases = "" if campaign.origin == "published" else f", with {plural(len(campaign.tests), 'test case')}"
+    said = f"{plural(len(selection.participants), 'system')} on the track {about['track']}{cases}."
     yield Paragraph(" ".join(filter(None, (said, campaign.description))))
     if private:
         yield Paragraph("This report was made from private data too. Check it before you publish it.", True)
     if campaign.origin == "published":
         source = f" Source: {campaign.citation.rstrip('.')}." if campaign.citation else ""
         yield Paragraph(f"These are published figures, which omkg did not compute.{source}", True)
-    elif selection.readable()[0].members and not selection.has_cells():
+    elif selection.readable().participants and not selection.has_cells():
         yield Paragraph(
             "This campaign is blind, or came without its cells. The report has its scores but nothing "
             "drawn from cells: no curves, threshold tables or McNemar tests.",
@@ -103,78 +104,93 @@ def _lead(selection: Selection, private: bool) -> Iterator[Paragraph]:
         )
 
 
-def _name(member: Member) -> str:
-    return printable(member.system) + marked(member) + "‡" * member.unreadable
+def _name(participant: Participant) -> str:
+    return printable(participant.system) + marked(participant) + ("‡" if participant.unreadable else "")
 
 
-def _results(table: Table, members: Mapping[str, Member]) -> Grid:
-    rows = tuple({**row, "system": _name(members[row["system"]])} for row in table)
+def _results(table: Table, participants: Mapping[str, Participant]) -> Grid:
+    rows = tuple({**row, "system": _name(participants[row["system"]])} for row in table)
     headings = {name: _HEADINGS.get(name) or caption(measure) for name, measure in table.measures.items()}
-    legend = [
-        "Precision, recall and F1 are micro-averages over the test cases (OAEI's H-mean)."
-        * ("tp" in headings and any(len(member.runs) > 1 for member in members.values())),
-        "Repeated runs are averaged." * any(run.repeat > 1 for m in members.values() for run in m.runs),
-        "The best value of each measure is bold.",
-        "≥, ≤ and ≈ mark a value that is only a bound."
-        * any(value for row in table for name, value in row.items() if name.endswith(BOUND_SUFFIX)),
-        "– stands for no value." * any(row[name] is None for row in table for name in headings),
-        "† Missing or failed results count as empty alignments." * any(m.absent for m in members.values()),
-        "‡ Unreadable results are not in these totals, which therefore do not compare with the others."
-        * any(member.unreadable for member in members.values()),
-    ]
+    everyone = participants.values()
+    legend = {
+        "Precision, recall and F1 are micro-averages over the test cases (OAEI's H-mean).": (
+            "tp" in headings and any(len(each.tests) > 1 for each in everyone)
+        ),
+        "Repeated runs are averaged.": any(len(each.repeats) > 1 for each in everyone),
+        "The best value of each measure is bold.": True,
+        "≥, ≤ and ≈ mark a value that is only a bound.": any(
+            bound_in(row, name) for row in table for name in headings
+        ),
+        "– stands for no value.": any(row[name] is None for row in table for name in headings),
+        "† Missing or failed results count as empty alignments.": any(each.absent for each in everyone),
+        "‡ Unreadable results are not in these totals, which therefore do not compare with the others.": any(
+            each.unreadable for each in everyone
+        ),
+    }
     named = Table(table.columns, rows, table.measures, keys=table.keys)
-    return Grid.of(" ".join(filter(None, legend)), named, {"system": "System", **headings, **_TALLIES})
+    return Grid.of(
+        " ".join(sentence for sentence, holds in legend.items() if holds),
+        named,
+        {"system": "System", **headings, **_TALLIES},
+    )
 
 
 def _grouped(
-    said: str, members: Sequence[Member], scores: GroupedRows, columns: Mapping[str, str] = _SCORES
+    said: str, participants: Sequence[Participant], scores: GroupedRows, columns: Mapping[str, str] = _SCORES
 ) -> Grid:
     """The systems down the side, and the same few measures under each group's heading."""
     headings: dict[str, str | tuple[str, str]] = {"system": "System"}
     measures: dict[str, Measure] = {}
-    rows = [{"system": _name(member), "unreadable": member.unreadable} for member in members]
+    rows: list[dict[str, Any]] = [
+        {"system": _name(participant), "unreadable": len(participant.unreadable)}
+        for participant in participants
+    ]
     for index, (group, by_system) in enumerate(scores.items()):
         for name, heading in columns.items():
             headings[key := f"{name} {index}"] = (group, heading)
             measures |= {key: MEASURES[name]} if name in MEASURES else {}
-            for row, member in zip(rows, members, strict=True):
-                values = by_system.get(member.system, {})
+            for row, participant in zip(rows, participants, strict=True):
+                values = by_system.get(participant.system, {})
                 row |= {key + suffix: values.get(name + suffix) for suffix in ("", BOUND_SUFFIX)}
     return Grid.of(said, Table.of(rows, measures=measures), headings)
 
 
 def _split(selection: Selection, by: str) -> dict[Any, dict[str, Mapping[str, Any]]]:
     scores: dict[Any, dict[str, Mapping[str, Any]]] = {}
-    for member, row in selection.rows(list(_SCORES), [by]) if selection.holds(*_SCORES) else ():
-        scores.setdefault(row[by], {})[member.system] = row
+    for participant, row in selection.rows(list(_SCORES), [by]) if selection.holds(*_SCORES) else ():
+        scores.setdefault(row[by], {})[participant.system] = row
     return scores
 
 
-def _by_group(selection: Selection, members: Sequence[Member]) -> list[Block]:
+def _by_group(selection: Selection, participants: Sequence[Participant]) -> list[Block]:
     scores = _split(selection, "group")
     if len(scores) < 2:
         return []
     named = {
         printable(group or "Other"): scores[group] for group in sorted(scores, key=lambda g: (g is None, g))
     }
-    named["H-mean"] = {member.system: row for member, row in selection.rows(list(_SCORES))}
+    named["H-mean"] = {participant.system: row for participant, row in selection.rows(list(_SCORES))}
     return [
-        _grouped("Precision (P), recall (R) and F1 in each group of tests, and over all.", members, named)
+        _grouped(
+            "Precision (P), recall (R) and F1 in each group of tests, and over all.", participants, named
+        )
     ]
 
 
-def _by_kind(selection: Selection, members: Sequence[Member]) -> list[Block]:
+def _by_kind(selection: Selection, participants: Sequence[Participant]) -> list[Block]:
     scores = _split(selection, "kind")
     kinds = {title: scores[kind] for kind, title in _KINDS.items() if kind in scores}
     # A kind that nobody got right is one that the reference lacks.
     kinds = {title: rows for title, rows in kinds.items() if any(row["recall"] for row in rows.values())}
-    return [_grouped("Precision (P), recall (R) and F1 by kind of entity.", members, kinds)] * (
-        len(kinds) > 1
-    )
+    if len(kinds) < 2:
+        return []
+    return [_grouped("Precision (P), recall (R) and F1 by kind of entity.", participants, kinds)]
 
 
-def _thresholds(selection: Selection, members: Sequence[Member], thresholds: Sequence[float]) -> list[Block]:
-    sweeps = {sweep.member.system: sweep for sweep in read_sweeps(selection.readable()[0])}
+def _thresholds(
+    selection: Selection, participants: Sequence[Participant], thresholds: Sequence[float]
+) -> list[Block]:
+    sweeps = {sweep.participant.system: sweep for sweep in read_sweeps(selection.readable())}
     fixed = {
         f"t = {threshold:g}": {name: sweep.at([threshold])[0]._asdict() for name, sweep in sweeps.items()}
         for threshold in thresholds
@@ -183,17 +199,19 @@ def _thresholds(selection: Selection, members: Sequence[Member], thresholds: Seq
         name: sweep.best._asdict() | ({} if sweep.graded else {"threshold": "*"})
         for name, sweep in sweeps.items()
     }
-    first = " Of repeated runs, the first counts." * any(run.repeat > 1 for m in members for run in m.runs)
+    first = (
+        " Of repeated runs, the first counts." if any(len(each.repeats) > 1 for each in participants) else ""
+    )
     return [
         _grouped(
             f"GroupedRows of the cells whose confidence is at least t, over all the cases.{first}",
-            members,
+            participants,
             fixed,
         ),
         _grouped(
             "GroupedRows at the one threshold that gives each system its best F1. It is chosen on the "
             "reference, so these scores flatter. * The system gives all its cells the same confidence.",
-            members,
+            participants,
             {"": best},
             {"threshold": "Threshold", "precision": "Precision", "recall": "Recall", "f1": "F1"},
         ),
@@ -201,12 +219,12 @@ def _thresholds(selection: Selection, members: Sequence[Member], thresholds: Seq
 
 
 def _significance(selection: Selection) -> list[Block]:
-    if not selection.holds("f1") or not 2 <= len(selection.members) <= _MOST_TESTED:
+    if not selection.holds("f1") or not 2 <= len(selection.participants) <= _MOST_TESTED:
         return []
     try:
-        compared = within(selection.reader, selection.title)
+        compared = all_pairs(selection, [MEASURES["f1"]])
     except OmkgError as error:
-        return [Paragraph(f"Not tested: {error}.")] * (selection.campaigns[0].origin != "published")
+        return [] if selection.campaigns[0].origin == "published" else [Paragraph(f"Not tested: {error}.")]
     if len(compared.tests) >= _ENOUGH_CASES:
         method, test = (
             "wilcoxon",
@@ -216,24 +234,25 @@ def _significance(selection: Selection) -> list[Block]:
         method, test = "mid-p", "McNemar's mid-p test of the wrong and missed cells"
     else:
         return []
-    beaten: dict[str, list[str]] = {side.name: [] for side in compared.rivals}
+    beaten: dict[str, list[str]] = {side.name: [] for side in compared.systems}
     for row in pairs_table(compared, Procedure(method), changes=False):
         if row["winner"]:
             beaten[row["winner"]].append(printable(row["b"] if row["winner"] == row["a"] else row["a"]))
-    members = {member.system: member for member in selection.members}
+    participants = {participant.system: participant for participant in selection.participants}
     rows = (
-        {"system": _name(members[name]), "beats": ", ".join(others) or "–"} for name, others in beaten.items()
+        {"system": _name(participants[name]), "beats": ", ".join(others) or "–"}
+        for name, others in beaten.items()
     )
     said = " ".join([f"{test}, at α = 0.05 with Holm's correction.", *(f"{r}." for r in compared.remarks)])
     return [Grid.of(said, Table.of(rows), {"system": "System", "beats": "Is significantly better than"})]
 
 
-def _absent(members: Sequence[Member]) -> list[Block]:
+def _absent(participants: Sequence[Participant]) -> list[Block]:
     tests: dict[tuple[str, str], dict[str, None]] = {}
-    for member in members:
-        for run in member.runs:
+    for participant in participants:
+        for run in participant.stored:
             if run.status != OK:
-                tests.setdefault((printable(member.system), run.status.replace("_", " ")), {})[
+                tests.setdefault((printable(participant.system), run.status.replace("_", " ")), {})[
                     run.test_name
                 ] = None
     rows = [
@@ -241,6 +260,8 @@ def _absent(members: Sequence[Member]) -> list[Block]:
         for (system, status), names in tests.items()
     ]
     headings = {"system": "System", "status": "Status", "tests": "Test cases"}
-    return [Grid.of("Runs that gave no alignment that could be scored.", Table.of(rows), headings)] * bool(
-        rows
+    return (
+        [Grid.of("Runs that gave no alignment that could be scored.", Table.of(rows), headings)]
+        if rows
+        else []
     )

@@ -87,8 +87,6 @@ def compare(
             compared = of_files(
                 old, new, prepare(reference, source, target, scoring), chosen, show == "cells"
             )
-        for lack in filter(None, (side.lack(compared.tests, chosen) for side in compared.rivals)):
-            raise OmkgError(lack)
         return judge(compared)
     if not subjects or not all(isinstance(subject, str) for subject in subjects) or _are_files(subjects):
         raise OmkgError("name a campaign, or give two alignments a `reference=`, or two folders a `track=`")
@@ -137,9 +135,13 @@ def _stored(
 
 def _record(change: "Change", compared: SystemPairs, table: Table, procedure: Procedure) -> None:
     from omkg.graph.interpretations.comparisons import StoredComparison, put_comparison
-    from omkg.views.comparison.stored import StoredRival
+    from omkg.views.results import Participant
 
-    runs = {side.name: side.stored for side in compared.rivals if isinstance(side, StoredRival)}
+    runs = {
+        side.name: [run for run in side.stored if run.test_name in compared.tests]
+        for side in compared.systems
+        if isinstance(side, Participant)
+    }
     correction = "none" if "system" in table.columns else differences.correction_of(procedure)
     for measure in compared.measures:
         rows = [row for row in table if row["measure"] == measure.id]
@@ -173,5 +175,5 @@ def _remark(compared: SystemPairs, table: Table, procedure: Procedure) -> None:
         )
     if "method" in table.columns and None in methods:
         notify("a single case is tested by its cells, for F1 or recall; rows with no method have no test")
-    if any(len(side.runs) > 1 for side in compared.rivals):
+    if any(len(side.repeats) > 1 for side in compared.systems):
         notify("scores are means over the repeated runs; cells are those of the first run")

@@ -1,7 +1,8 @@
-"""Two versions of a matcher as rivals, straight from their files."""
+"""Two versions of a matcher as a pair to compare, straight from their files."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from omkg.formats.alignment.catalogue import read_alignment
@@ -9,29 +10,84 @@ from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
 from omkg.formats.folders import opened
 from omkg.formats.track.results import read_results
 from omkg.formats.track.tracks import read_track
-from omkg.measures.catalogue import families_of
-from omkg.measures.comparison import judge
-from omkg.measures.observe import observe
+from omkg.measures.aggregation import Cubes, cubes_of
+from omkg.measures.results import Errors, SystemResults
 from omkg.measures.task import MatchingTask
-from omkg.model.alignment import Alignment
+from omkg.model.alignment import Alignment, Cells
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.measure import Measure
 from omkg.model.notices import notify, progress
 from omkg.model.profile import Profile
-from omkg.model.track import Submission, TestCase, Track
-from omkg.scoring.cases import remarks, task_of
+from omkg.model.run import Run
+from omkg.model.track import MISSING, Submission, TestCase, Track
+from omkg.scoring.cases import score_alignment, task_of
 from omkg.scoring.preparing import check_needs
-from omkg.views.comparison.pairs import Errors, Rival, SystemPairs, errors_of
+from omkg.views.comparison.pairs import SystemPairs, check_comparable
 
 # One system's submissions, by case.
 Submissions = Mapping[str, Submission]
 
 
-@dataclass(frozen=True)
-class _Scored:
-    values: Mapping[str, float]
-    errors: Errors
-    labels: Mapping[str, str]
+@dataclass(eq=False)
+class _Version(SystemResults):
+    """One version's scored files."""
+
+    name: str
+    profile: Profile
+    # By case: its run, and the labels of the entities in its errors.
+    scored: dict[str, tuple[Run, Mapping[str, str]]] = field(default_factory=dict)
+
+    def add(
+        self,
+        submission: Submission,
+        alignment: Alignment | None,
+        task: MatchingTask,
+        measures: Sequence[Measure],
+        labelled: bool,
+    ) -> None:
+        run = score_alignment(submission, alignment, task, measures, with_cells=True)
+        for remark in run.notices:
+            notify(remark)
+        # Only the errors are kept, since many large alignments would not fit in memory.
+        errors = {verdict: run.verdicts[verdict] for verdict in ("missed", "wrong")}
+        self.scored[submission.test] = (
+            replace(run, verdicts=errors),
+            _labels(task, errors.values()) if labelled else {},
+        )
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for run, _ in self.scored.values()]
+
+    @property
+    def submissions(self) -> list[Submission]:
+        return [run.submission for run in self.runs]
+
+    @cached_property
+    def cubes(self) -> Cubes:
+        return cubes_of(self.runs)
+
+    @property
+    def has_cells(self) -> bool:
+        return True
+
+    def errors(self, test: str) -> Errors:
+        verdicts = self.scored[test][0].verdicts
+        return Errors.of(verdicts["missed"], verdicts["wrong"], self.profile.compare_relations)
+
+    def labels(self, test: str) -> Mapping[str, str]:
+        return self.scored[test][1]
+
+
+def _labels(task: MatchingTask, groups: Collection[Cells]) -> dict[str, str]:
+    return {
+        cell[index]: side.labels[cell[index]][0]
+        for index, side in enumerate((task.source, task.target))
+        if side
+        for cells in groups
+        for cell in cells
+        if cell[index] in side.labels
+    }
 
 
 def of_files(
@@ -43,11 +99,10 @@ def of_files(
     check_needs(measures, task)
     test = Path(task.reference.name).stem if task.reference else ""
     alignments = as_alignment(old, "old"), as_alignment(new, "new")
-    a, b = (
-        _rival(name, {test: _score(alignment, task, measures, labelled)})
-        for name, alignment in zip(_apart(*(each.name for each in alignments)), alignments, strict=True)
-    )
-    return SystemPairs(((a, b),), (test,), tuple(measures))
+    a, b = (_Version(name, task.profile) for name in _apart(*(each.name for each in alignments)))
+    for version, alignment in zip((a, b), alignments, strict=True):
+        version.add(Submission("", test), alignment, task, measures, labelled)
+    return check_comparable(SystemPairs(((a, b),), (test,), tuple(measures)))
 
 
 def of_folders(
@@ -64,27 +119,24 @@ def of_folders(
         whole = read_track(track_folder)
         cases = _cases(whole, tests)
         entries, left_out = _paired(*(_entries(read_results(side, whole)) for side in (before, after)))
-        scored: dict[tuple[str, int], dict[str, _Scored]] = {}
+        names = _apart(str(old), str(new))
+        versions = {
+            system: [
+                _Version(f"{system} ({name})" if len(entries) > 1 or left_out else name, profile)
+                for name in names
+            ]
+            for system in entries
+        }
         for case in progress(cases, "Scoring", len(cases)):
             task = task_of(case, profile, notify)
             for system, pair in entries.items():
-                for side, entry in enumerate(pair):
-                    result = _score_submission(entry.get(case.name), task, measures, labelled)
-                    scored.setdefault((system, side), {})[case.name] = result
-    names = _apart(str(old), str(new))
-    pairs = []
-    for system, pair in entries.items():
-        a, b = (
-            _rival(
-                f"{system} ({names[side]})" if len(entries) > 1 or left_out else names[side],
-                scored[system, side],
-                frozenset(scored[system, side].keys() - pair[side].keys()),
-            )
-            for side in (0, 1)
-        )
-        pairs.append((a, b))
+                for version, submissions in zip(versions[system], pair, strict=True):
+                    submission = submissions.get(case.name) or Submission(system, case.name, status=MISSING)
+                    alignment = read_alignment(submission.alignment) if submission.alignment else None
+                    version.add(submission, alignment, task, measures, labelled)
+    pairs = tuple((a, b) for a, b in versions.values())
     said = tuple(f"{system} is in {old} but not in {new}" for system in left_out)
-    return SystemPairs(tuple(pairs), tuple(case.name for case in cases), tuple(measures), said)
+    return check_comparable(SystemPairs(pairs, tuple(case.name for case in cases), tuple(measures), said))
 
 
 def _apart(old: str, new: str) -> tuple[str, str]:
@@ -119,42 +171,3 @@ def _paired(
             f"the folders have no system in common: one has {', '.join(before)}, the other {', '.join(after)}"
         )
     return pairs, [name for name in before if name not in after]
-
-
-def _score_submission(
-    submission: Submission | None, task: MatchingTask, measures: Sequence[Measure], labelled: bool
-) -> _Scored:
-    if submission is None or submission.alignment is None:
-        return _score(None, task, measures, labelled)
-    scored = _score(read_alignment(submission.alignment), task, measures, labelled)
-    return _Scored({**scored.values, **submission.recorded}, scored.errors, scored.labels)
-
-
-def _score(
-    alignment: Alignment | None, task: MatchingTask, measures: Sequence[Measure], labelled: bool
-) -> _Scored:
-    comparison = judge(Alignment() if alignment is None else alignment, task)
-    for remark in remarks(comparison):
-        notify(remark)
-    values = {
-        name: value
-        for observation in observe(comparison, families_of(measures), missing=alignment is None)
-        for name, value in observation.scores.values.items()
-        if name not in observation.scores.bounds
-    }
-    verdicts = comparison.verdicts()
-    errors = errors_of(verdicts["missed"], verdicts["wrong"], task.profile.compare_relations)
-    sides = (task.source, task.target) if labelled else ()
-    labels = {
-        cell[index]: side.labels[cell[index]][0]
-        for index, side in enumerate(sides)
-        if side
-        for cell in (*errors.missed, *errors.wrong)
-        if cell[index] in side.labels
-    }
-    return _Scored(values, errors, labels)
-
-
-def _rival(name: str, scored: Mapping[str, _Scored], absent: frozenset[str] = frozenset()) -> Rival:
-    values = {test: result.values for test, result in scored.items()}
-    return Rival(name, (values,), lambda test: scored[test].errors, lambda test: scored[test].labels, absent)

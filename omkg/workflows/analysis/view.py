@@ -6,7 +6,7 @@ from omkg.model.location import StoreLike
 from omkg.model.names import Names, names
 from omkg.model.table import Table
 from omkg.store.store import Store
-from omkg.views.cube import view as views
+from omkg.views.cube.conditions import Conditions
 from omkg.views.cube.pivot import pivoted
 from omkg.views.cube.view import View
 
@@ -15,7 +15,7 @@ def view(
     *campaigns: str,
     by: Names = "system",
     measures: Names = (),
-    where: views.Conditions = (),
+    where: Conditions = (),
     aggregate: str = "micro",
     derive: Names = (),
     order: Names = (),

@@ -115,7 +115,7 @@ def _unsaved(
             case,
             profile,
             [(each, ids) for each in own[case.name]],
-            own[case.name] * compared,
+            own[case.name] if compared else (),
             "kind" in view.by,
             inputs,
         )

@@ -34,7 +34,6 @@ from omkg.store.store import Store
 from omkg.views.cube.answer import answer
 from omkg.views.cube.summary import read_summary
 from omkg.views.cube.view import View
-from omkg.views.ranking.criteria import holds
 
 
 def import_table(
@@ -143,7 +142,7 @@ def _computed(reader: Reader, campaign: Campaign, measures: tuple[Measure, ...])
         for c in read_summary(reader, campaign.name).cubes
         if reader.value(c.dataset, "omkg:origin") == "computed"
     ]
-    taken = [measure for measure in measures if any(holds(cube, measure) for cube in cubes)]
+    taken = [measure for measure in measures if any(measure.follows_from(cube.properties) for cube in cubes)]
     message = f"{campaign.name} has its own {', '.join(measure.id for measure in taken)}"
     if len(taken) == len(measures):
         raise OmkgError(f"{message}. Import the table as another campaign to compare the two")

@@ -18,7 +18,7 @@ from omkg.model.weights import Method
 from omkg.ranking.problem import DecisionProblem
 from omkg.ranking.weights import Fit, fit
 from omkg.store.store import Store
-from omkg.views.cube import view as views
+from omkg.views.cube.conditions import Conditions
 from omkg.views.cube.summary import read_summary
 from omkg.views.cube.view import View
 from omkg.views.ranking.criteria import CriterionScores
@@ -40,7 +40,7 @@ def rank(
     importance: Mapping[str, float] | None = None,
     aggregation: str = "mean",
     uncertain: bool = False,
-    where: views.Conditions = (),
+    where: Conditions = (),
     average: str = "micro",
     without: Names = (),
     criteria: Mapping[str, str] | None = None,

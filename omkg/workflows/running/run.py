@@ -207,7 +207,8 @@ def _evaluations(plan: CampaignPlan, tracks: list[Track], home: Store) -> list[E
     for track in tracks:
         cases = [case for case in track.cases if any(fnmatchcase(case.name, p) for p in plan.tests or ["*"])]
         if cases:
-            name, track = plan.name + f"-{track.name}" * (len(tracks) > 1), replace(track, cases=tuple(cases))
+            name = f"{plan.name}-{track.name}" if len(tracks) > 1 else plan.name
+            track = replace(track, cases=tuple(cases))
             check_measurable(chosen, track)
             ids = [*(measure.id for measure in chosen), *RECORDED]
             evaluations.append(

@@ -15,9 +15,10 @@ from omkg.measures.catalogue import MEASURES
 from omkg.views.chart import chart, render_chart
 from omkg.views.plots.canvas import frame, styled
 from omkg.views.plots.critical import cliques
-from omkg.views.plots.kinds import available_plots, render_plot
+from omkg.views.plots.kinds import possible_plots, render_plot
 from omkg.views.plots.labels import label_points, spread
 from omkg.views.plots.scatters import in_triangle
+from omkg.views.results import Selection
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.Notice")
 
@@ -79,7 +80,7 @@ def test_cliques_are_the_longest_stretches_within_the_distance():
 
 
 def test_names_stay_text_and_flaws_show_in_every_kind(flawed):
-    kinds = available_plots(flawed.read(), "c")
+    kinds = possible_plots(Selection.of(flawed.read(), ["c"]))
     assert kinds == ["triangle", "precision-recall", "threshold", "heatmap", "critical-difference"]
     for kind in kinds:
         said = "\n".join(texts(render_plot(flawed.read(), kind, ["c"])))
@@ -137,7 +138,7 @@ def test_a_blind_campaign_has_no_public_curves(flawed, tmp_path):
     store = omkg.Store.at(shutil.copytree(flawed.folder, tmp_path / "store"))
     omkg.set_access("c", "blind")
     reader = read_public(store.generations)
-    assert available_plots(reader, "c") == ["triangle", "heatmap", "critical-difference"]
+    assert possible_plots(Selection.of(reader, ["c"])) == ["triangle", "heatmap", "critical-difference"]
     with pytest.raises(omkg.OmkgError, match="blind"):
         render_plot(reader, "threshold", ["c"])
 

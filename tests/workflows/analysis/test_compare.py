@@ -8,7 +8,9 @@ from support import pairs, small_track, write
 
 import omkg
 from omkg.graph.database.public import read_public
-from omkg.views.comparison.stored import compare_systems
+from omkg.views.comparison.differences import pairs_table
+from omkg.views.comparison.pairs import Procedure
+from omkg.views.comparison.stored import within
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.Notice")
 
@@ -161,11 +163,11 @@ def test_what_was_counted_from_blind_cells_stays_blind(tmp_path):
     assert set(omkg.query(COMPARISONS).column("test")) == {"wilcoxon", "mid-p"}
     assert public().select(COMPARISONS).column("test") == ["wilcoxon"]
     assert not public().ask("ASK { ?f omkg:cellsLost ?n }")
-    (row,) = compare_systems(public(), "c", "Old", "New")
+    (row,) = pairs_table(within(public(), "c", ("Old", "New")), Procedure())
     assert (row["p"], row["winner"], "lost" in row) == (2 / 64, "Old", False)
-    assert compare_systems(public(), "c", "Old", "New", tests="t")[0]["p"] is None
+    assert pairs_table(within(public(), "c", ("Old", "New"), tests="t"), Procedure())[0]["p"] is None
     with pytest.raises(omkg.OmkgError, match="blind"):
-        compare_systems(public(), "c", "Old", "New", method="exact")
+        pairs_table(within(public(), "c", ("Old", "New")), Procedure("exact"))
     omkg.set_access("New", "private")
     assert not public().select(COMPARISONS)
 
@@ -190,7 +192,7 @@ def test_campaigns_on_other_data_or_rules_are_refused(tmp_path):
     for later, message in (("other", "different test data"), ("cut", "different profiles")):
         with pytest.raises(omkg.OmkgError, match=message):
             omkg.compare("c", "Old", to=later)
-    with pytest.raises(omkg.OmkgError, match="--to other"):
+    with pytest.raises(omkg.OmkgError, match='to="other"'):
         omkg.compare("c", "other")
     with pytest.raises(omkg.OmkgError, match="an old and a new version"):
         omkg.compare("c", max_drop=0)
@@ -200,7 +202,7 @@ def test_an_unreadable_result_is_named_and_never_compared(tmp_path):
     track, results = campaign(tmp_path)
     write(results / "t" / "Broken.rdf", "<rdf:RDF><Cell")
     omkg.evaluate(track, results, "c")
-    with pytest.warns(omkg.Notice, match="Broken has an unreadable result for t"):
+    with pytest.warns(omkg.Notice, match="Broken cannot be compared: it has an unreadable result for t"):
         assert omkg.compare("c").column("b") == ["New"]
     with pytest.raises(omkg.OmkgError, match="unreadable"):
         omkg.compare("c", "Old", "Broken", max_drop=1)

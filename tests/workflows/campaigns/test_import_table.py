@@ -71,7 +71,7 @@ def test_a_defined_measure_is_known_from_then_on(imported):
 
 def test_consistency_as_a_share_of_violations_is_not_taken_for_coherence(imported):
     text = "system,Consistency\na,0.007\nb,58.1\nc,18\n"
-    with pytest.raises(omkg.OmkgError, match='columns={"Consistency": "MEASURE"}'):
+    with pytest.raises(omkg.OmkgError, match=r'columns={"Consistency": "MEASURE"}'):
         imported(text)
     imported(text, columns={"consistency": "unsatisfiability"})
     assert column("unsatisfiability")["b"] == 0.581

@@ -2,21 +2,36 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from omkg.measures.aggregation import total
 from omkg.measures.catalogue import MEASURES
-from omkg.statistics.bootstrap import interval, resampled, total
+from omkg.model.measure import Scores
+from omkg.statistics.bootstrap import interval
+from omkg.views.comparison.resampling import resampled
 
 
 def cases(tp, fn):
-    return [{"tp": a, "fn": b, "recall": a / (a + b)} for a, b in zip(tp, fn, strict=True)]
+    return [Scores({"tp": a, "fn": b, "recall": a / (a + b)}) for a, b in zip(tp, fn, strict=True)]
 
 
 def test_totals_aggregate_as_each_measure_says():
     assert total(MEASURES["recall"], [cases([1, 9], [1, 1])]) == 10 / 12
-    assert total(MEASURES["recall"], [[{"recall": 0.5}, {"recall": 0.9}]]) == 0.7
+    assert total(MEASURES["recall"], [[Scores({"recall": 0.5}), Scores({"recall": 0.9})]]) == 0.7
     assert (
-        total(MEASURES["runtime"], [[{"runtime": 1}, {"runtime": 2}], [{"runtime": 3}, {"runtime": 4}]]) == 5
+        total(
+            MEASURES["runtime"],
+            [
+                [Scores({"runtime": 1}), Scores({"runtime": 2})],
+                [Scores({"runtime": 3}), Scores({"runtime": 4})],
+            ],
+        )
+        == 5
     )
-    assert total(MEASURES["peak_memory"], [[{"peak_memory": 5}, {"peak_memory": 2}], [{}, {}]]) == 5
+    assert (
+        total(
+            MEASURES["peak_memory"], [[Scores({"peak_memory": 5}), Scores({"peak_memory": 2})], [None, None]]
+        )
+        == 5
+    )
 
 
 def test_the_interval_of_a_paired_difference_is_scipys():
