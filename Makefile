@@ -20,7 +20,7 @@ benchmarks: .venv/tools
 	$(BIN)/python -m benchmarks
 
 faults: .venv/tools
-	OMKG_KILLS=200 $(BIN)/pytest -q tests/store/test_faults.py tests/formats/test_limits.py
+	OMKG_KILLS=200 OMKG_SEQUENCES=40 $(BIN)/pytest -q tests/store tests/formats/test_limits.py
 
 fuzz: .venv/tools
 	$(BIN)/pip install --quiet atheris

@@ -51,10 +51,10 @@ from .workflows.ranking.surveys import write_survey as write_survey
 from .workflows.ranking.weights import weights as weights
 from .workflows.repository.access import set_access as set_access
 from .workflows.repository.aliases import alias as alias
+from .workflows.repository.export import export as export
 from .workflows.repository.harvest import harvest as harvest
 from .workflows.repository.init import init as init
 from .workflows.repository.publish import publish as publish
-from .workflows.repository.rdf import export as export
 from .workflows.repository.rdf import import_rdf as import_rdf
 from .workflows.repository.removal import remove as remove
 from .workflows.repository.validate import validate as validate

@@ -12,9 +12,8 @@ from omkg.workflows.repository.publish import publish as publish_graphs
 
 
 def _timeout(default: float) -> Callable[[options.Command], options.Command]:
-    seconds = click.FloatRange(0, 86400, min_open=True)
     return click.option(
-        "--timeout", type=seconds, default=default, metavar="SECONDS", help="For each request."
+        "--timeout", default=str(default), metavar="DURATION", show_default=True, help="For each request."
     )
 
 

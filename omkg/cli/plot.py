@@ -20,7 +20,7 @@ from omkg.cli.console import say
 @click.option("-o", "--output", metavar="FILE", help="- for standard output.  [default: KIND.svg]")
 @options.with_store
 def plot(
-    kind: str, campaigns: tuple[str, ...], format_: str | None, output: str | None, **given: Any
+    kind: Any, campaigns: tuple[str, ...], format_: str | None, output: str | None, **given: Any
 ) -> None:
     """Draw stored results as SVG, PNG or PDF. KIND is one of:
 
@@ -52,7 +52,7 @@ def plot(
     "--threshold", "thresholds", type=float, multiple=True, help="May be repeated.  [default: 0.2, 0.5, 0.7]"
 )
 @click.option("--standalone", is_flag=True, help="A whole LaTeX document instead of a fragment.")
-@click.option("--private", is_flag=True, help="Also show what is private or blind.")
+@click.option("--include-private", is_flag=True, help="Also show what is private or blind.")
 @options.with_store
 def report(**given: Any) -> None:
     """Write a campaign's results as one HTML page, or as LaTeX with its figures beside it."""

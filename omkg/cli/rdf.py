@@ -25,14 +25,17 @@ def import_rdf(**given: Any) -> None:
 
 @click.command()
 @click.argument("output", default="-")
-@click.option("--public", is_flag=True, help="Leave out all that is private or blind.")
+@click.option("--public", is_flag=True, help="Leave out all that is private or blind, from a .zip too.")
+@click.option("--include-private", is_flag=True, help="Also write what is private or blind.")
 @options.with_store
 def export(**given: Any) -> None:
-    """Write the graph as .nq or .trig, or as plain triples in .ttl, .nt, .jsonld or .rdf.
+    """Write the public graph as .nq or .trig, or as plain triples in .ttl, .nt, .jsonld or .rdf.
 
-    A .zip is a whole backup, with the source files. Without OUTPUT, N-Quads are printed.
+    A .zip is a whole backup, with private data and the source files. Without OUTPUT, N-Quads are printed.
     """
-    rdf.export(**given)
+    from omkg.workflows.repository.export import export as write
+
+    write(**given)
 
 
 @click.command()

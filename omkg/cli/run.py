@@ -45,6 +45,12 @@ from omkg.views.tables.formats import FORMATS, TableFormat
 @options.aggregate
 @click.option("--blind", is_flag=True, help="Keep the references, and all cells, private.")
 @click.option("--private", is_flag=True, help="Keep the whole campaign private.")
+@click.option(
+    "--env",
+    multiple=True,
+    metavar="NAME[=VALUE]",
+    help="A variable for the matchers. A blind run passes few others.",
+)
 @click.option("--seals-client", metavar="JAR", help="For SEALS packages.  [default: $OMKG_SEALS_CLIENT]")
 @options.reasoner
 @scheduler
@@ -95,7 +101,10 @@ def _sizes(_context: click.Context, _option: click.Parameter, given: tuple[str, 
 @click.argument("ontology", required=False)
 @click.option("-o", "--output", required=True, metavar="DIR", help="A new folder for the track.")
 @click.option("--series", type=click.Choice(SERIES), help="[default: benchmark, or with --sizes scalability]")
-@click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same files.")
+@click.option("--seed", type=int, help="The same seed gives the same files.  [default: 0]")
+@click.option(
+    "--blind", is_flag=True, help="Draw a secret seed, so that nobody can make the references again."
+)
 @options.listed("--tests", help="Benchmark tests by number, such as 101,201*.  [default: all]")
 @click.option("--alter", multiple=True, callback=_amounts, metavar="A=0.3,B", help="Make a test of your own.")
 @options.listed("--sizes", callback=_sizes, help="Entities per ontology.  [default: 10k,100k,1M]")

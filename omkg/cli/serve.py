@@ -10,6 +10,7 @@ from omkg.cli import options
 from omkg.cli.console import say
 from omkg.model.notices import notify, plural
 from omkg.model.table import Table
+from omkg.model.units import size_in_bytes
 
 _MIB = 2**20
 
@@ -17,17 +18,15 @@ _MIB = 2**20
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 serves other machines too.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
-@click.option(
-    "--query-timeout", type=click.FloatRange(0, 86400, min_open=True), metavar="SECONDS", help="[default: 30]"
-)
+@click.option("--query-timeout", metavar="DURATION", help="[default: 30]")
 @click.option(
     "--workers", type=click.IntRange(1, 256), metavar="N", help="[default: the cores, from 4 to 16]"
 )
 @click.option(
-    "--worker-memory", type=click.IntRange(256), metavar="MIB", help="For each worker.  [default: 2048]"
+    "--worker-memory", metavar="SIZE", help="For each worker; a bare number is MiB.  [default: 2GiB]"
 )
 @click.option(
-    "--result-size", type=click.IntRange(1), metavar="MIB", help="The largest answer.  [default: 64]"
+    "--result-size", metavar="SIZE", help="The largest answer; a bare number is MiB.  [default: 64MiB]"
 )
 @click.option("--allow-service", multiple=True, metavar="URL", help="An endpoint that SERVICE may call.")
 @click.option(
@@ -47,7 +46,11 @@ def serve(store: str | None, host: str, port: int, **given: Any) -> None:
         raise click.BadParameter(f"{given['editor']} has no build/yasgui.min.js", param_hint="--editor")
     base = Store.at(store).read().base
     settings = {name: value for name, value in given.items() if value is not None}
-    settings |= {name: settings[name] * _MIB for name in ("worker_memory", "result_size") if name in settings}
+    settings |= {
+        name: size_in_bytes(settings[name], bare=_MIB)
+        for name in ("worker_memory", "result_size")
+        if name in settings
+    }
 
     def started(address: str) -> None:
         if base.startswith("http://127.0.0.1") and base != address:

@@ -59,8 +59,8 @@ def access(**given: Any) -> None:
 
     A blind campaign shows its scores, but not its references or cells. `public` releases those too.
     """
-    set_access(**given)
-    say(f"{given['name']} is {given['level']}. `omkg list private` shows all that is withheld.")
+    level = set_access(**given)
+    say(f"{given['name']} is {level}. `omkg list private` shows all that is withheld.")
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """Copying named graphs from one database into a change, perhaps under other IRIs."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -14,8 +15,14 @@ from omkg.model.errors import FormatError
 
 Rename = Callable[[str], str]
 
-# An ontology's entities are not ours to rename, even if they start with our base.
-ENTITIES = (NamedNode(known("align:entity1")), NamedNode(known("align:entity2")))
+# Properties whose values are other people's IRIs, and not ours to rename even if they start with our base.
+FOREIGN = frozenset(
+    NamedNode(known(name)) for name in ("align:entity1", "align:entity2", "doap:homepage", "dcterms:license")
+)
+# The first step of each IRI that a store mints.
+_MINTED = re.compile(
+    r"$|(access|campaign|harvest|import|measure|publisher|survey|system|tool|track|workflow)(/|$)"
+)
 
 
 def staged(data: bytes, name: str, base: Iri) -> Reader:
@@ -32,8 +39,17 @@ def staged(data: bytes, name: str, base: Iri) -> Reader:
     return Reader(database, base)
 
 
-def moved(old: str, new: str) -> Rename:
-    return lambda iri: new + iri[len(old) :] if iri.startswith(old) else iri
+def moved(source: Reader, old: str, new: str) -> Rename:
+    """Moves what the source has minted or describes under its base. Other addresses on that server stay."""
+
+    def rename(iri: str) -> str:
+        if iri.startswith(old) and (
+            _MINTED.match(iri, len(old)) or source.has(iri) or any(source.facts(iri))
+        ):
+            return new + iri[len(old) :]
+        return iri
+
+    return rename
 
 
 def copy_graphs(change: Change, source: Reader, graphs: Iterable[str], rename: Rename | None = None) -> None:
@@ -45,12 +61,17 @@ def _statements(source: Reader, graph: str, rename: Rename | None) -> Iterator[s
     yield as_text(triples_of(source, graph, rename))
 
 
+def restate(change: Change, graph: Iri, owners: Iterable[Iri] = (), more: str = "") -> None:
+    """Write a stored graph again, with further owners or statements."""
+    change.put(graph, owners, [as_text(triples_of(change.reader, graph)), more])
+
+
 def triples_of(source: Reader, graph: str, rename: Rename | None = None) -> Iterator[Triple]:
     def renamed(term: Any) -> Any:
         return NamedNode(rename(term.value)) if rename and isinstance(term, NamedNode) else term
 
     for subject, predicate, value, _ in source.quads(graph):
-        yield Triple(renamed(subject), renamed(predicate), value if predicate in ENTITIES else renamed(value))
+        yield Triple(renamed(subject), renamed(predicate), value if predicate in FOREIGN else renamed(value))
 
 
 def as_text(triples: Iterable[Triple]) -> str:

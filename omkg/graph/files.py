@@ -1,8 +1,9 @@
 """Source files, kept under their SHA-256 so that measures can be added later."""
 
+import filecmp
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,21 +42,39 @@ class FileStore:
         return sha256
 
     def has(self, sha256: str) -> bool:
-        return (self.folder / sha256 / _WHOLE).exists()
+        """Whether the file is there, whole and undamaged."""
+        try:
+            return (self.folder / sha256 / _WHOLE).exists() and bool(self.get(sha256, sha256))
+        except StoreError:
+            return False
 
     def get(self, sha256: str, name: str) -> Document:
         """The kept file, to be called `name` in messages."""
         found = sorted(path for path in (self.folder / sha256).glob("content.*") if path.name.count(".") == 1)
         if not found or not sha256.isalnum():
             raise StoreError(f"this store has results but not the file behind them: {name}")
+        imports = ((path, path.name[:64]) for path in found[0].parent.glob("imports/[!.]*"))
+        for path, expected in ((found[0], sha256), *imports):
+            if checksum(path) != expected:
+                raise StoreError(
+                    f"the store's copy of {name} is damaged ({path}); giving the original again mends it"
+                )
         return Document(found[0], name)
 
-    def discard(self, checksums: Iterable[str]) -> None:
-        for sha256 in filter(str.isalnum, checksums):
-            shutil.rmtree(self.folder / sha256, ignore_errors=True)
+    def keep_only(self, checksums: Set[str]) -> None:
+        """Delete every other file."""
+        for home in self.folder.glob("*"):
+            if home.name not in checksums:
+                shutil.rmtree(home, ignore_errors=True)
+
+    def adopt(self, folder: Path) -> None:
+        """Take the undamaged files of another store's folder."""
+        for kept in folder.glob("*/content.*"):
+            if kept.name.count(".") == 1 and checksum(kept) == kept.parent.name:
+                shutil.copytree(kept.parent, self.folder / kept.parent.name, dirs_exist_ok=True)
 
     def _copy(self, source: Path, destination: Path) -> None:
-        if destination.is_file() and destination.stat().st_size == source.stat().st_size:
+        if destination.is_file() and filecmp.cmp(source, destination, shallow=False):
             return
         destination.parent.mkdir(parents=True, exist_ok=True)
         unfinished = destination.with_name(f".{os.getpid()}")

@@ -49,6 +49,15 @@ def slug(name: str) -> str:
     return escaped or "~"
 
 
+def unslug(step: str) -> str:
+    """The name that a path step stands for."""
+    return re.sub(
+        r"(?:~[0-9a-f]{2})+",
+        lambda found: bytes.fromhex(found[0].replace("~", "")).decode(errors="replace"),
+        step,
+    )
+
+
 @cache
 def known(name: str) -> Iri:
     """The IRI of a prefixed name such as `omkg:Private`."""

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -23,16 +23,24 @@ SHELL_OPERATORS = {"|", ">", ">>", "<", "2>", "2>&1", "&&", "||", ";"}
 
 
 def words_of(template: str) -> list[str]:
-    """The words of a template with all its groups, after checking that it can be filled."""
-    for name in PLACEHOLDER.findall(template):
-        if name not in NAMES and name not in os.environ:
-            raise unknown("placeholder", name, NAMES)
+    """The words of a template with all its groups, after checking that no shell is needed."""
     words = _split(GROUP.sub(r"\1", template))
     if not words:
         raise OmkgError("the command is empty")
     if operators := SHELL_OPERATORS.intersection(words):
         raise OmkgError(f"no shell runs the command, so {min(operators)} has no effect. Use sh -c '…'")
     return words
+
+
+def check_placeholders(template: str, variables: Collection[str]) -> None:
+    """Refuse a placeholder that is neither one of ours nor an environment variable that the matcher gets."""
+    for name in PLACEHOLDER.findall(template):
+        if name in os.environ and name not in variables:
+            raise OmkgError(
+                f'it does not get the environment variable {name}. In a blind run, name it with `env="{name}"`'
+            )
+        if name not in NAMES and name not in variables:
+            raise unknown("placeholder", name, NAMES)
 
 
 def named_files(template: str, folder: Path) -> dict[str, Document]:
@@ -78,6 +86,7 @@ def installed(file: Document) -> Path:
 
 
 def expand(template: str, matcher: Matcher, scratch: Scratch) -> list[str]:
+    check_placeholders(template, scratch.environment())
     values = scratch.environment() | dict.fromkeys(NAMES, "") | SEPARATORS
     values |= {"output": str(scratch.output), "scratch": str(scratch.work), "here": matcher.folder}
     for name, path in scratch.inputs.items():

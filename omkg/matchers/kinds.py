@@ -120,10 +120,17 @@ def _with_module(matcher: Matcher, reference: str, folder: Path) -> Matcher:
         return matcher
     if place.endswith(".py"):
         return replace(matcher, files={place: _existing(folder, place)})
-    found = PathFinder.find_spec(place, [os.path.abspath(folder)]) if "." not in place else None
-    if found and found.origin and not found.submodule_search_locations:
-        return replace(matcher, files={place: Document.at(found.origin)})
-    return replace(matcher, import_path=(os.path.abspath(folder),))
+    top = place.partition(".")[0]
+    found = PathFinder.find_spec(top, [os.path.abspath(folder)])
+    if found and found.submodule_search_locations:
+        root = Path(os.path.abspath(folder))
+        paths = sorted(
+            path for path in (root / top).rglob("*") if path.is_file() and "__pycache__" not in path.parts
+        )
+        return replace(
+            matcher, files={f"{function.IN_PACKAGE}{p.relative_to(root)}": Document.at(p) for p in paths}
+        )
+    return replace(matcher, files={place: Document.at(found.origin)}) if found and found.origin else matcher
 
 
 def _existing(folder: Path, name: str) -> Document:

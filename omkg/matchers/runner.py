@@ -16,6 +16,7 @@ from omkg.formats.alignment import xml as alignment_xml
 from omkg.formats.alignment.catalogue import read_alignment
 from omkg.formats.files import read_bytes, split_name
 from omkg.matchers import command
+from omkg.matchers.environment import Environment
 from omkg.matchers.kinds import about, kind_of
 from omkg.matchers.packages import unpack_package
 from omkg.matchers.process import supervise
@@ -42,6 +43,7 @@ class MatcherJob:
     repeat: int = 1
     shared_cores: bool = False
     fingerprint: str = ""
+    environment: Environment = field(default_factory=Environment)
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -52,7 +54,9 @@ def perform(job: MatcherJob) -> tuple[Execution, bytes]:
     """The record of the run, and the alignment's contents, since its file goes with the scratch folder."""
     limits = job.limits.on(machine().memory)
     with tempfile.TemporaryDirectory(prefix="omkg-run-", ignore_cleanup_errors=True) as folder:
-        scratch = Scratch(Path(folder), _inputs(job, Path(folder)), limits.timeout, limits.memory or 0)
+        scratch = Scratch(
+            Path(folder), _inputs(job, Path(folder)), limits.timeout, limits.memory or 0, job.environment
+        )
         with about(job.matcher):
             _install(job.matcher, scratch)
             started = datetime.now(UTC).isoformat(timespec="milliseconds")

@@ -2,15 +2,13 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from omkg.matchers.environment import Environment
 from omkg.model.limits import RUN_LOG_BYTES
 from omkg.model.tool import RunOutcome
 from omkg.model.track import Document
-
-# They would show a matcher the way to the store or the track, where the references are.
-WITHHELD = ("OMKG_STORE", "OLDPWD")
 
 
 @dataclass(frozen=True)
@@ -20,6 +18,7 @@ class Scratch:
     inputs: Mapping[str, Path]
     timeout: float
     memory: int
+    passed: Environment = field(default_factory=Environment)
 
     @property
     def work(self) -> Path:
@@ -42,8 +41,10 @@ class Scratch:
         return f"it took more than {self.timeout:g} s"
 
     def environment(self) -> dict[str, str]:
-        inherited = {name: value for name, value in os.environ.items() if name not in WITHHELD}
-        return inherited | {"PWD": str(self.work), "TMPDIR": str(self.folder / "tmp")}
+        return self.passed.variables(str(self.work)) | {
+            "PWD": str(self.work),
+            "TMPDIR": str(self.folder / "tmp"),
+        }
 
     def log(self) -> str:
         streams = [self.stderr] if is_alignment(self.stdout) else [self.stdout, self.stderr]

@@ -69,7 +69,7 @@ def is_built_in(name: str) -> bool:
 
 
 def _check_own(family: Family) -> None:
-    for name in (family.id, *(measure.id for measure in family.measures)):
+    for name in (family.id, *(measure.id for measure in family.measures if measure not in MEASURES.values())):
         if not MEASURE_ID.fullmatch(name):
             raise OmkgError(f"a measure's id is lower-case letters, digits and `_`, not {name!r}")
         if is_built_in(name) or name in RESERVED_COLUMNS or any(name == other.id for other in FAMILIES):
@@ -88,8 +88,9 @@ def measure_names(chosen: MeasureChoice) -> tuple[str, ...]:
     for each in [chosen] if isinstance(chosen, str | Family) or callable(chosen) else chosen:
         if isinstance(each, Family):
             _check_own(each)
-            _passed.update((measure.id, each) for measure in each.measures)
-            listed += [measure.id for measure in each.measures]
+            own = [measure.id for measure in each.measures if not is_built_in(measure.id)]
+            _passed.update(dict.fromkeys(own, each))
+            listed += own
         elif isinstance(each, str):
             listed.append(each)
         else:
@@ -149,5 +150,14 @@ def resolve(named: Iterable[str], stored: Mapping[str, Measure] | None = None) -
     return tuple(measures.values())
 
 
+def lender_of(measure: Measure, cube: str) -> Family | None:
+    """The other family whose cube holds this measure, if the named cube only borrows it as a count."""
+    owner = _FAMILY_OF.get(measure.id)
+    return owner if owner and cube not in (owner.id, measure.id) else None
+
+
 def families_of(measures: Iterable[Measure]) -> tuple[Family, ...]:
-    return tuple({family.id: family for family in map(family_of, measures)}.values())
+    """The families of the measures, and then those of any counts that these borrow."""
+    asked = list(map(family_of, measures))
+    lenders = filter(None, (lender_of(measure, family.id) for family in asked for measure in family.measures))
+    return tuple({family.id: family for family in (*asked, *lenders)}.values())

@@ -1,11 +1,13 @@
 """What the test generator is asked for, and what it says of its product."""
 
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from omkg.model.track import Document
 
 BENCHMARK, SCALABILITY, INTEROPERABILITY = SERIES = ("benchmark", "scalability", "interoperability")
+GUESSABLE_SEEDS = range(-(2**32), 2**32)
 SIZES = (10_000, 100_000, 1_000_000)
 
 
@@ -42,3 +44,8 @@ class Manifest:
     # JSON, with files named by their checksum rather than their path.
     configuration: str
     cases: tuple[GeneratedCase, ...]
+
+
+def secret_seed() -> int:
+    """A seed that nobody can guess, and that a signed 64-bit integer holds."""
+    return 2**62 + secrets.randbelow(2**62)

@@ -48,6 +48,12 @@ class CampaignPlan:
     input: bool = True
     seals_client: Path | None = None
     workflow: Workflow | None = None
+    # Environment variables that every matcher gets.
+    env: Mapping[str, str] = field(default_factory=dict)
+    # The tracks to be generated whose seed nobody chose.
+    unseeded: frozenset[str] = frozenset()
+    # The campaign that this one is the unaided twin of.
+    serves: str = ""
 
     def __post_init__(self) -> None:
         for name, most in (("repeat", RUN_REPEATS), ("parallel", PARALLEL_RUNS)):

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from omkg.model import limits
 from omkg.model.errors import LimitError, OmkgError
@@ -11,6 +11,8 @@ from omkg.model.names import check_name
 
 # 1 means equally important and 9 extremely more important.
 SCALE = range(1, 10)
+# The fewest experts whose weights may be public. Of two, each could work out the other's answer.
+ANONYMOUS_GROUP = 3
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,13 @@ class Survey:
         for expert, count in Counter(answer.expert for answer in self.answers).items():
             if count > 1:
                 raise OmkgError(f"{expert} answers the survey {self.name} more than once")
+
+    def with_importance(self, importance: Mapping[str, float]) -> "Survey":
+        """The same survey, in which the named experts count this much."""
+        answers = (
+            replace(each, importance=importance.get(each.expert, each.importance)) for each in self.answers
+        )
+        return replace(self, answers=tuple(answers))
 
 
 def check_criteria(criteria: Sequence[str]) -> None:

@@ -1,11 +1,13 @@
 """How weights were estimated."""
 
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 from omkg.model.errors import OmkgError, unknown
 
-ENGINES = ("numpy", "stan")
-AGGREGATIONS = ("mean", "harmonic", "product")
+Engine = Literal["numpy", "stan"]
+Aggregation = Literal["mean", "harmonic", "product"]
+ENGINES, AGGREGATIONS = get_args(Engine), get_args(Aggregation)
 
 
 @dataclass(frozen=True)

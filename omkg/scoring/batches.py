@@ -6,7 +6,7 @@ from itertools import chain
 
 from omkg.execution.jobs import Executor
 from omkg.execution.local import LOCAL
-from omkg.measures.catalogue import families_of, family_of, is_built_in, resolve
+from omkg.measures.catalogue import family_of, is_built_in, own_families
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure
 from omkg.model.notices import notify, progress
@@ -57,7 +57,7 @@ def _split(job: ScoringJob, pieces: int) -> list[ScoringJob]:
         own = {key: file for key, file in job.inputs.unaided.items() if key[1] == job.case.name}
         job = replace(job, inputs=replace(job.inputs, unaided=own))
     ids = dict.fromkeys(name for _, measures in job.wanted for name in measures)
-    job = replace(job, declared=families_of(resolve(name for name in ids if not is_built_in(name))))
+    job = replace(job, declared=tuple(own_families()[name] for name in ids if not is_built_in(name)))
     return [replace(job, wanted=job.wanted[start::pieces]) for start in range(pieces)]
 
 

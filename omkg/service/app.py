@@ -2,9 +2,8 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import flask
 from flask import Flask, Response
@@ -14,6 +13,7 @@ from omkg.formats.files import built_in
 from omkg.model import errors
 from omkg.model.digests import text_digest
 from omkg.model.location import StoreLike
+from omkg.model.units import Amount, seconds, size_in_bytes
 from omkg.model.version import VERSION
 from omkg.service.backend import Backend, Handler
 from omkg.service.messages import HttpReply, HttpRequest, NotAcceptableError
@@ -56,9 +56,36 @@ _POLICY = (
 _log = logging.getLogger("omkg.access")
 
 
-def create_app(store: StoreLike = None, **settings: Any) -> Flask:
-    """The service for a store, for any WSGI host and under any path prefix. Keywords are `Settings`."""
-    backend = Backend(Store.at(store), Settings(**settings))
+def create_app(
+    store: StoreLike = None,
+    *,
+    query_timeout: Amount = Settings.query_timeout,
+    workers: int | None = None,
+    worker_memory: Amount = Settings.worker_memory,
+    result_size: Amount = Settings.result_size,
+    request_size: Amount = Settings.request_size,
+    patience: Amount = Settings.patience,
+    allow_service: Sequence[str] = (),
+    editor: str | Path | None = None,
+) -> Flask:
+    """The service for a store, for any WSGI host and under any path prefix.
+
+    >>> omkg.create_app(query_timeout="1min", workers=1).test_client().get("/health").json["status"]
+    'ok'
+    """
+    services = (allow_service,) if isinstance(allow_service, str) else tuple(allow_service)
+    count = workers or Settings().workers
+    settings = Settings(
+        seconds(query_timeout),
+        count,
+        size_in_bytes(worker_memory),
+        size_in_bytes(result_size),
+        size_in_bytes(request_size),
+        seconds(patience),
+        services,
+        Path(editor) if editor else None,
+    )
+    backend = Backend(Store.at(store), settings)
     app = Flask("omkg", static_folder=built_in("web") / "static", static_url_path="/static")
     app.config.update(MAX_CONTENT_LENGTH=backend.settings.request_size, SEND_FILE_MAX_AGE_DEFAULT=3600)
     app.config.update(MAX_FORM_MEMORY_SIZE=backend.settings.request_size)

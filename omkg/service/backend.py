@@ -7,12 +7,13 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
-from omkg.graph.database.public import is_current, public_side, read_public, refresh
+from omkg.graph.database.generations import Generations
 from omkg.graph.database.workers import WorkerLimits, Workers
 from omkg.graph.sparql.reader import Reader
-from omkg.model.errors import OmkgError, StoreError
+from omkg.model.errors import BusyError, OmkgError
 from omkg.service.messages import HttpReply, HttpRequest
 from omkg.service.settings import Settings
+from omkg.store.public import is_current, is_safe
 from omkg.store.store import Store
 
 Handler = Callable[[Reader, HttpRequest], HttpReply]
@@ -24,21 +25,24 @@ _HEAVY_MODULES = ("omkg.service.app", "omkg.views.ranking.systems", "omkg.views.
 
 class Backend:
     def __init__(self, store: Store, settings: Settings) -> None:
-        read_public(store.generations)
+        store.read_public().close()
         self.store, self.settings = Store(store.folder.absolute()), settings
-        self.public = public_side(self.store.generations)
         limits = WorkerLimits(settings.query_timeout, settings.worker_memory)
         self._workers = Workers(settings.workers, limits, settings.patience)
         self._cache: OrderedDict[str, HttpReply] = OrderedDict()
         self._cache_lock, self._catching_up = threading.Lock(), threading.Lock()
 
+    @property
+    def public(self) -> Generations:
+        return self.store.public_side
+
     def commit(self) -> str:
-        """Names the state that is being served."""
-        state = self.public.state()
-        if state is None or not is_current(self.store.generations):
+        """Names the state that is being served. One that holds something since withdrawn is not."""
+        whole, public = self.store.generations, self.public
+        if not is_current(whole, public):
             self._catch_up()
-        if state is None:
-            raise StoreError("the store is being made again")
+        if not is_safe(whole, public) or (state := public.state()) is None:
+            raise BusyError("the public data is being brought up to date; try again shortly")
         return state.commit
 
     def _catch_up(self) -> None:
@@ -46,7 +50,7 @@ class Backend:
 
         def work() -> None:
             try:
-                refresh(self.store.generations)
+                self.store.refresh_public()
             except (OmkgError, OSError) as error:
                 logging.getLogger("omkg").error("the public side is out of date: %s", error)
             finally:

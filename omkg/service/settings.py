@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from omkg.model.errors import OmkgError
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -17,3 +19,9 @@ class Settings:
     allow_service: tuple[str, ...] = ()
     # The folder of the npm package @zazuko/yasgui. Without it, queries are typed into a plain field.
     editor: Path | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 < self.query_timeout <= 86_400:
+            raise OmkgError("the time limit of a query must be above 0 and at most a day")
+        if self.worker_memory < 256 * 2**20:
+            raise OmkgError("a worker needs at least 256 MiB of memory")

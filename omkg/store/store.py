@@ -1,44 +1,50 @@
 """The store: a folder that holds the graph and the files that it was computed from."""
 
+import atexit
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyoxigraph
-from pyoxigraph import NamedNode
 
+from omkg.graph.access import extend_blindness, may_withdraw
 from omkg.graph.change import DEFAULT_BASE, Change
-from omkg.graph.database.generations import Generations, State
-from omkg.graph.database.loading import load
-from omkg.graph.database.public import refresh_if_served
+from omkg.graph.database.draft import Draft
+from omkg.graph.database.generations import FORMAT, Generations, State, unwritable
 from omkg.graph.files import FileStore
 from omkg.graph.repository import Repository, put_repository
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
-from omkg.graph.validation.shapes import core_violations, refuse, stored_violations
 from omkg.graph.vocabulary.ontology import put_vocabulary
 from omkg.model.errors import StoreError
 from omkg.model.location import StoreLike
-from omkg.model.notices import progress
+from omkg.model.notices import notify
+from omkg.store import public
+from omkg.store.ledgers import Ledgers
 
 if TYPE_CHECKING:
     import rdflib
 
-_OWN_ENTRIES = frozenset(("lock", "generations", "files", "store.new", "lost+found", ".DS_Store"))
+_OWN_ENTRIES = frozenset(
+    ("lock", "generations", "files", "published", "store.new", "lost+found", ".DS_Store")
+)
 
 
 @dataclass(frozen=True)
 class Store:
+    """A graph of results on disk, with its source files."""
+
     folder: Path
 
     @classmethod
     def at(cls, where: StoreLike = None) -> "Store":
         """The given store, or else the one that OMKG_STORE names, or else ./omkg-store."""
-        if isinstance(where, Store):
-            return where
         return cls(Path(where or os.environ.get("OMKG_STORE") or "omkg-store"))
 
     def __fspath__(self) -> str:
@@ -46,22 +52,64 @@ class Store:
 
     @property
     def generations(self) -> Generations:
-        return Generations(Path(self.folder))
+        """The whole graph on disk, brought to the present format. A read-only store is upgraded in a copy."""
+        own = Generations(Path(self.folder))
+        state = own.state()
+        if state is None or state.format == FORMAT:
+            return own
+        upgraded = own if own.is_writable() else Generations(_scratch(own.folder.absolute(), state.commit))
+        from omkg.store.migration import migrate
+
+        migrate(own, upgraded, self.file_store)
+        return upgraded
+
+    @property
+    def public_side(self) -> Generations:
+        """Where the public graphs are copied: inside the store, unless that is read-only and behind."""
+        inside = Generations(Path(self.folder) / "public")
+        if inside.is_writable() or public.is_current(self.generations, inside):
+            return inside
+        return Generations(_scratch(inside.folder.absolute(), "public"))
 
     @property
     def file_store(self) -> FileStore:
         return FileStore(Path(self.folder) / "files")
 
+    @property
+    def ledgers(self) -> Ledgers:
+        return Ledgers(Path(self.folder) / "published")
+
     def exists(self) -> bool:
-        return self.generations.state() is not None
+        return Generations(Path(self.folder)).state() is not None
+
+    def is_writable(self) -> bool:
+        return Generations(Path(self.folder)).is_writable()
+
+    def can_keep(self, what: str) -> bool:
+        """Whether a result that is kept by default can be. If not, a notice says so."""
+        if not self.is_writable():
+            notify(f"{self.folder} is read-only, so {what} is not stored")
+        return self.is_writable()
 
     def read(self, *, or_empty: bool = False) -> Reader:
         """The graph as it is now. Later commits do not change what this reader sees."""
-        if opened := self.generations.open():
-            return opened[1]
-        if or_empty:
-            return Change().reader
-        raise StoreError(f"there is no store at {self.folder}. `omkg demo` or `omkg evaluate` makes one.")
+        return Change().reader if or_empty and not self.exists() else self._open(self.generations)[1]
+
+    def read_public(self) -> Reader:
+        """The graph as the public sees it now."""
+        return self.open_public()[0]
+
+    def open_public(self) -> tuple[Reader, dict[str, str]]:
+        """The public graphs as they are now, and the commit that last wrote each."""
+        self.refresh_public()
+        side = self.public_side
+        state, reader = self._open(side)
+        return reader, side.revisions(state)
+
+    def refresh_public(self) -> None:
+        whole, side = self.generations, self.public_side
+        if whole.state() and not public.is_current(whole, side):
+            public.refresh(whole, side, self.file_store)
 
     def dataset(self) -> "rdflib.Dataset":
         """The graph as it is now, read-only, for rdflib."""
@@ -81,25 +129,28 @@ class Store:
 
     @contextmanager
     def write(self, *, rebuild_at: str | None = None) -> Iterator[Change]:
-        """Collect a change; when the block ends it is validated and committed whole, or not at all.
+        """Collect a change. When the block ends it is validated and committed whole, or not at all.
 
+        The same commit works out again every result that rests on what changed.
         With `rebuild_at`, the change becomes the store's whole content, under that base IRI.
         """
         self._claim_folder()
-        with self.generations.locked():
-            state, reader = self.generations.open() or (None, Reader(pyoxigraph.Store(), DEFAULT_BASE))
-            if rebuild_at:
-                state, reader = None, Reader(pyoxigraph.Store(), Iri(rebuild_at))
-            change = Change(reader)
-            yield change
-            if change.written or change.removed or state is None:
-                put_vocabulary(change)
-                if not change.has(change.base):
-                    put_repository(change, Repository(change.base))
-                self._commit(change, state)
-            # Let go of the old generation, so that it can be swept.
-            change.reader = reader = Change().reader
-        refresh_if_served(self.generations)
+        generations = self.generations if self.is_writable() else Generations(Path(self.folder))
+        with generations.locked():
+            opened = None if rebuild_at else generations.open()
+            state, reader = opened or (None, Reader(pyoxigraph.Store(), Iri(rebuild_at or DEFAULT_BASE)))
+            with reader:
+                change = Change(reader)
+                yield change
+                if change.written or change.removed or state is None:
+                    self._commit(generations, change, state)
+        if (self.folder / "public" / "store.json").exists():
+            self.refresh_public()
+
+    def _open(self, generations: Generations) -> tuple[State, Reader]:
+        if opened := generations.open():
+            return opened
+        raise StoreError(f"there is no store at {self.folder}. `omkg demo` or `omkg evaluate` makes one.")
 
     def _claim_folder(self) -> None:
         folder = Path(self.folder)
@@ -111,30 +162,33 @@ class Store:
         if not usable:
             raise StoreError(f"{folder} is not an omkg store, and not an empty folder")
 
-    def _commit(self, change: Change, state: State | None) -> None:
-        commit = os.urandom(8).hex()
-        revisions = self.generations.revisions(state)
-        outdated = revisions.keys() & (change.removed | change.written.keys())
+    def _commit(self, generations: Generations, change: Change, state: State | None) -> None:
+        from omkg.store.derived import follow
+
+        put_vocabulary(change)
+        if not change.has(change.base):
+            put_repository(change, Repository(change.base))
+        commit, revisions = os.urandom(8).hex(), generations.revisions(state)
         try:
-            _apply(change, outdated, self.generations.clone(change.reader if state else None))
-            kept = {graph: revision for graph, revision in revisions.items() if graph not in outdated}
-            self.generations.publish(change.base, commit, kept | dict.fromkeys(change.written, commit))
+            draft = Draft(generations.clone(change.reader if state else None), change.base, revisions, commit)
+            with draft.reader:
+                draft.apply(change)
+                draft.apply(extend_blindness(draft.change(), change.written.keys() - revisions.keys()))
+                follow(draft, self.file_store)
+                draft.flush()
+            withdrawal = (
+                commit
+                if state is None or may_withdraw(draft.base, revisions, draft.revisions)
+                else state.withdrawal
+            )
+            generations.publish(draft.base, commit, withdrawal, draft.revisions)
         except OSError as error:
-            raise StoreError(
-                f"nothing was stored, because {self.folder} cannot be written: {error}"
-            ) from None
+            raise unwritable(self.folder, error) from None
 
 
-def _apply(change: Change, outdated: set[str], draft: pyoxigraph.Store) -> None:
-    for graph in outdated:
-        draft.remove_graph(NamedNode(graph))
-    load(
-        draft,
-        progress(change.written.values(), "Storing", len(change.written)),
-        lambda turtle: refuse(core_violations(turtle)),
-    )
-    interlinked = [graph.iri for graph in change.written.values() if not graph.standalone]
-    refuse(
-        stored_violations(Reader(draft, change.base), progress(interlinked, "Validating", len(interlinked)))
-    )
-    draft.flush()
+@cache
+def _scratch(_folder: Path, _purpose: str) -> Path:
+    """A folder that stands in for part of a read-only store while this process lives."""
+    folder = Path(tempfile.mkdtemp(prefix="omkg-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder

@@ -9,8 +9,9 @@ from omkg.graph.campaigns import Campaign, read_campaign
 from omkg.graph.campaigns.observations import read_scores
 from omkg.graph.campaigns.runs import StoredRun, read_runs
 from omkg.graph.sparql.reader import Reader
+from omkg.graph.terms import Iri
 from omkg.graph.tools.systems import tool_names
-from omkg.measures.aggregation import Cubes
+from omkg.measures.aggregation import Cubes, home_of
 from omkg.measures.catalogue import find_measure
 from omkg.measures.results import Errors, SystemResults
 from omkg.model.errors import OmkgError, unknown
@@ -78,6 +79,10 @@ class Participant(SystemResults):
         runs = [run for run in self.stored if run.status != UNREADABLE]
         return bool(runs) and all(self.reader.has(alignment_iri(run.iri)) for run in runs)
 
+    def dataset_of(self, measure: Measure) -> Iri:
+        """The data set that its values of the measure are read from."""
+        return self.data_sets[home_of(measure, self.cubes) or ""].dataset
+
     def errors(self, test: str) -> Errors:
         if test not in self._errors:
             iri, profile = alignment_iri(self.first_runs[test].iri), self.campaign.profile
@@ -91,9 +96,15 @@ class Participant(SystemResults):
         return {row[end]: row[f"{end}_label"] for row in rows for end in ("source", "target")}
 
     def _observations(self, run: StoredRun) -> Iterator[Observation]:
-        for name, cube in self.data_sets.items():
-            if scores := read_scores(self.reader, run, name, self.kind, cube.properties):
-                yield Observation(name, (), scores, self.kind)
+        read = {
+            name: read_scores(self.reader, run, name, self.kind, cube.properties)
+            for name, cube in self.data_sets.items()
+        }
+        values = {name: value for scores in read.values() if scores for name, value in scores.values.items()}
+        for name, scores in read.items():
+            if scores:
+                borrowed = {part: values[part] for part in self.data_sets[name].borrowed if part in values}
+                yield Observation(name, (), replace(scores, values={**scores.values, **borrowed}), self.kind)
 
 
 def participants_of(reader: Reader, campaign: Campaign, runs: Iterable[StoredRun]) -> list[Participant]:

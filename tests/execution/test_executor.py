@@ -11,7 +11,7 @@ from matching import eventually, is_alive, lines, shell, write_case
 from support import require, write
 
 import omkg
-from omkg.execution import executor as executors
+from omkg.execution import local as executors
 from omkg.execution.executor import executor
 from omkg.execution.local import LOCAL
 from omkg.formats.ontology.ontologies import read_ontology

@@ -100,7 +100,6 @@ def test_a_failed_installation_is_an_error_and_no_result(attempt):
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ("m ${sorce}", "Did you mean source"),
         ("m 'open", "no closing quotation"),
         ("m ${source} > ${output}", "no shell"),
         (" ", "empty"),

@@ -83,5 +83,5 @@ def test_the_seals_client_is_called_as_melt_calls_it(attempt, calls, case, tmp_p
 
 
 def test_a_seals_package_needs_the_client(calls):
-    with pytest.raises(OmkgError, match="--seals-client"):
+    with pytest.raises(OmkgError, match="seals_client="):
         with_seals_client(Matcher("M", "seals:bundle"), None)

@@ -12,7 +12,6 @@ from support import ROOT, require, small_track
 
 import omkg
 from omkg import Store
-from omkg.graph.database.public import read_public
 from omkg.graph.validation.shapes import stored_violations
 from omkg.model.errors import StoreError
 
@@ -46,7 +45,7 @@ def test_a_writer_killed_at_any_moment(inputs):
             # A new store keeps validation quick. Its public side makes each commit write twice.
             shutil.rmtree(store.folder, ignore_errors=True)
             omkg.evaluate(*inputs, "first")
-        before = whole_campaigns(read_public(store.generations))
+        before = whole_campaigns(store.read_public())
         with subprocess.Popen(
             [sys.executable, "-c", WRITER, *inputs, str(round_), "1000"], stdout=subprocess.PIPE
         ) as writer:
@@ -55,7 +54,7 @@ def test_a_writer_killed_at_any_moment(inputs):
             writer.kill()
             finished = 1 + len(writer.stdout.readlines())
         assert whole_campaigns(store.read()) - before in (finished, finished + 1)
-        assert whole_campaigns(read_public(store.generations)) == whole_campaigns(store.read())
+        assert whole_campaigns(store.read_public()) == whole_campaigns(store.read())
         assert not list(stored_violations(store.read(), store.read().graphs()))
         if round_ % 10 == 5:
             assert not omkg.validate()
@@ -117,7 +116,7 @@ def test_a_store_in_format_1_opens_whole(tmp_path):
         ("Bee", "two", "missing", 0, 0, 1),
     ]
     assert omkg.explain_run("old-2026", "Ann", "one").column("verdict") == ["right", "wrong", "missed"]
-    assert not read_public(store.generations).ask("ASK { ?cell align:entity1 ?entity }")
+    assert not store.read_public().ask("ASK { ?cell align:entity1 ?entity }")
     assert omkg.measure("old-2026", "weighted_recall").column("weighted_recall") == pytest.approx(
         [2 / 3, 2 / 3]
     )

@@ -55,8 +55,8 @@ def test_refusals(tmp_path):
         add_tool(Store.at(write(tmp_path / "thesis" / "draft.tex", "x").parent), "a")
     add_tool(Store.at(), "a")
     pointer = Store.at().folder / "store.json"
-    pointer.write_text(json.dumps(json.loads(pointer.read_text()) | {"format": 2}))
-    with pytest.raises(StoreError, match="store format 2"):
+    pointer.write_text(json.dumps(json.loads(pointer.read_text()) | {"format": 3}))
+    with pytest.raises(StoreError, match="store format 3"):
         Store.at().read()
 
 

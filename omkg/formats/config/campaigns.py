@@ -72,6 +72,9 @@ def _read(document: Document, plan: CampaignPlan, within: tuple[Path, ...], seen
         workflow=workflow,
         tracks=tuple(dict.fromkeys([*plan.tracks, *(track.path for track in settings.files("tracks"))])),
         generate={**plan.generate, **{name: _generation(generate.table(name)) for name in generate.values}},
+        unseeded=plan.unseeded.difference(generate.values).union(
+            name for name in generate.values if "seed" not in generate.table(name).values
+        ),
         matchers={
             **plan.matchers,
             **{name: (_matcher(matchers, name), path.parent) for name in matchers.values},

@@ -1,15 +1,18 @@
 """Cells in the graph: a reference's, and each run's with their verdicts."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from hashlib import blake2b
 from itertools import islice
 
-from pyoxigraph import NamedNode
+from pyoxigraph import NamedNode, RdfFormat, Triple, parse
 
 from omkg.graph.change import Change
 from omkg.graph.sparql.reader import Reader
-from omkg.graph.terms import Iri, double, node, term
+from omkg.graph.terms import Iri, double, known, node, term
 from omkg.model.alignment import Alignment, Cell, Cells
+from omkg.model.errors import OmkgError
+from omkg.model.namespaces import PROLOGUE
 
 Labels = Mapping[str, str]
 
@@ -112,3 +115,25 @@ def read_cells(reader: Reader, alignment: str, link: str = "?link") -> dict[Cell
 
 def read_stored_alignment(reader: Reader, alignment: str) -> Alignment:
     return Alignment(dict(sorted(read_cells(reader, alignment).items())))
+
+
+def as_alignment_format(reader: Reader, alignment: Iri) -> Iterator[Triple]:
+    """What the Alignment format asks for and the store implies: the header, `align:map`, and each cell's class."""
+    subject, links = (
+        NamedNode(alignment),
+        {known(name) for verdict, name in LINKS.items() if verdict != "missed"},
+    )
+    listed, is_a, cell_class = (NamedNode(known(name)) for name in ("align:map", "rdf:type", "align:Cell"))
+    run = reader.value(alignment, "prov:wasGeneratedBy")
+    test = reader.value(run, "omkg:test") if run else Iri(alignment.removesuffix("/reference/alignment"))
+    header = [node(alignment, None, {"align:xml": "yes", "align:level": "0", "align:type": "**"})]
+    for link, side in (("align:onto1", "source"), ("align:onto2", "target")):
+        if ontology := reader.value(test / side, "omkg:ontologyIri"):
+            with suppress(OmkgError):
+                header += [node(alignment, None, {link: Iri(ontology)}), node(ontology, "align:Ontology")]
+    yield from (quad.triple for quad in parse(PROLOGUE + "".join(header), RdfFormat.TURTLE))
+    for _, predicate, cell, _ in reader.database.quads_for_pattern(subject, None, None, subject):
+        if predicate.value in links:
+            yield Triple(subject, listed, cell)
+        if predicate.value in links or predicate == listed:
+            yield Triple(cell, is_a, cell_class)

@@ -1,7 +1,7 @@
 """Campaigns in the graph."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
@@ -10,12 +10,17 @@ from omkg.formats.config.profiles import from_statements, to_statements
 from omkg.graph.change import Change
 from omkg.graph.sparql.text import Source
 from omkg.graph.terms import Iri, known, node, now
+from omkg.graph.vocabulary.measures import measure_graphs, put_measure
+from omkg.measures.catalogue import lookup
 from omkg.model.errors import unknown
 from omkg.model.names import check_name
 from omkg.model.profile import Profile
 
 _TESTS = "SELECT * { GRAPH $iri { $iri omkg:testCase ?test } GRAPH ?test { ?test rdfs:label ?name } }"
 _FACTS = "SELECT ?key ?value { GRAPH ?g { $iri ?key ?value } FILTER (?key != omkg:testCase) }"
+_CRITERIA = """SELECT ?id ?position {
+    GRAPH ?g { $iri omkg:criteria ?measure . ?g dcterms:identifier ?id ; omkg:position ?position }
+} ORDER BY ?position ?id"""
 _NAMED = "SELECT ?iri { GRAPH ?g { ?iri rdfs:label $name ; a omkg:Campaign } }"
 _TEST_CHECKSUMS = """SELECT ?name ?sha256 {
     GRAPH ?c { ?c a omkg:Campaign ; rdfs:label ?name ; omkg:testCase ?t }
@@ -62,11 +67,11 @@ def year_in(*names: str) -> int | None:
 def put_campaign(change: Change, campaign: Campaign) -> None:
     """Writes nothing if the stored campaign is the same."""
     iri, profile = campaign.iri, campaign.profile
-    if (
-        change.has(iri)
-        and iri not in change.written
-        and read_campaign(change.reader, campaign.name) == campaign
-    ):
+    put_criteria(change, iri, campaign.measures)
+    stored = (
+        read_campaign(change.reader, campaign.name) if change.has(iri) and iri not in change.written else None
+    )
+    if stored == replace(campaign, measures=stored.measures if stored else ()):
         return
     created = change.reader.value(iri, "dcterms:created")
     facts = {
@@ -76,7 +81,6 @@ def put_campaign(change: Change, campaign: Campaign) -> None:
         "omkg:profile": profile and iri / "profile",
         "omkg:origin": campaign.origin,
         "omkg:year": campaign.year,
-        "omkg:criteria": " ".join(campaign.measures) or None,
         "omkg:classification": known("omkg:CampaignLevel"),
         "dcterms:description": campaign.description,
         "dcterms:creator": campaign.creator,
@@ -88,6 +92,21 @@ def put_campaign(change: Change, campaign: Campaign) -> None:
         rules: dict[str, object] = {Iri(rule): value for rule, value in to_statements(profile).items()}
         statements.append(node(iri / "profile", "omkg:Profile", {"rdfs:label": profile.name, **rules}))
     change.put(iri, [campaign.track], statements)
+
+
+def put_criteria(change: Change, campaign: Iri, ids: Sequence[str]) -> None:
+    """Add measures to the campaign's. Each has a graph of its own, which is as private as the measure."""
+    for position, name in enumerate(ids, 1):
+        iri, home = campaign / "criteria" / name, change.base / "measure" / name
+        if not change.has(iri):
+            described = change.reader.select("SELECT * { GRAPH $home { ?p omkg:direction ?d } }", home=home)[
+                "p"
+            ]
+            measure = None if described else lookup(name)
+            link = put_measure(change, measure) if measure else next(iter(described), home)
+            facts = {"dcterms:identifier": name, "omkg:position": position}
+            said = node(campaign, None, {"omkg:criteria": link}) + node(iri, "omkg:CampaignCriterion", facts)
+            change.put(iri, [campaign, *measure_graphs(change, [name])], said)
 
 
 def campaign_names(source: Source) -> dict[str, Iri]:
@@ -116,7 +135,7 @@ def read_campaign(source: Source, name: str, *, with_tests: bool = True) -> Camp
         _profile(source, facts.get(known("omkg:profile"))),
         facts[known("omkg:origin")],
         facts.get(known("omkg:year")),
-        tuple(facts.get(known("omkg:criteria"), "").split()),
+        tuple(source.select(_CRITERIA, iri=iri)["id"]),
         *(facts.get(known(f"dcterms:{key}")) for key in ("description", "creator", "bibliographicCitation")),
     )
 

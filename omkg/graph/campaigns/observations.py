@@ -1,13 +1,15 @@
 """Results as Data Cube observations."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from omkg.graph.campaigns.runs import StoredRun
 from omkg.graph.change import Change
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, known, node, now
-from omkg.graph.vocabulary.measures import put_measure
-from omkg.model.measure import Bound, Scores
+from omkg.graph.vocabulary.measures import measure_graphs, put_measure
+from omkg.measures.catalogue import lender_of
+from omkg.model.measure import Bound, Measure, Scores
 from omkg.model.ontology import ALL, CLASS, INSTANCE, PROPERTY
 from omkg.model.run import Observation
 from omkg.model.version import VERSION
@@ -50,19 +52,32 @@ def put_observations(
     *,
     citation: str | None = None,
     harvested: bool = False,
+    rests_on: Sequence[Iri] = (),
 ) -> None:
-    """With a citation the values are published ones. With no observations, it records that none apply."""
+    """With a citation the values are published ones. With no observations, it records that none apply.
+
+    `rests_on` names graphs besides the run's that the values follow from.
+    """
     iri = result_iri(run, cube)
     origin = "harvested" if harvested else "computed" if citation is None else "published"
     activity = {
-        "prov:used": run.iri,
+        "prov:wasInformedBy": run.iri,
         "prov:endedAtTime": now(),
         "omkg:softwareVersion": VERSION,
         "omkg:origin": origin,
         "dcterms:bibliographicCitation": citation or None,
     }
-    described = [_observation(change, run, observation, iri, origin) for observation in observations]
-    change.put(iri, [run.iri], [node(iri, "omkg:Measurement, prov:Activity", activity), *described])
+    stored = map(_without_borrowed, observations) if origin == "computed" else observations
+    described = [_observation(change, run, observation, iri, origin) for observation in stored]
+    change.put(
+        iri, [run.iri, *rests_on], [node(iri, "omkg:Measurement, prov:Activity", activity), *described]
+    )
+
+
+def _without_borrowed(observation: Observation) -> Observation:
+    """A count that several families use is stored once, so that no sum over observations has it twice."""
+    own = [measure for measure in observation.measures if not lender_of(measure, observation.cube)]
+    return replace(observation, measures=tuple(own))
 
 
 def _observation(change: Change, run: StoredRun, observation: Observation, activity: Iri, origin: str) -> str:
@@ -76,13 +91,28 @@ def _observation(change: Change, run: StoredRun, observation: Observation, activ
         "omkg:run": run.iri,
         "prov:wasGeneratedBy": activity,
     }
-    values, bounds = observation.scores.values, observation.scores.bounds
-    for measure in observation.measures:
-        value = values[measure.id]
-        facts[properties[measure.id]] = int(value) if measure.integer and value % 1 == 0 else float(value)
-    for side, name in _BOUNDS.items():
-        facts[f"omkg:{name}"] = [properties[key] for key in properties if bounds.get(key) == side]
-    return node(activity / observation.kind, "qb:Observation", facts)
+    values = {properties[m.id]: number_of(m, observation.scores.values[m.id]) for m in observation.measures}
+    bounds = {
+        properties[name]: side for name, side in observation.scores.bounds.items() if name in properties
+    }
+    return node(
+        activity / observation.kind,
+        "qb:Observation",
+        dict([*facts.items(), *values.items(), *bound_facts(bounds).items()]),
+    )
+
+
+def number_of(measure: Measure, value: float) -> float:
+    """The value in the datatype of the measure's property."""
+    return int(value) if measure.integer and value % 1 == 0 else float(value)
+
+
+def bound_facts(bounds: Mapping[Iri, str]) -> dict[str, list[Iri]]:
+    """The statements that name the properties whose values are bounds. An "inexact" one is named as both."""
+    return {
+        f"omkg:{name}": [iri for iri in bounds if bounds[iri] in (side, "inexact")]
+        for side, name in _BOUNDS.items()
+    }
 
 
 def _put_cube(
@@ -113,5 +143,5 @@ def _put_cube(
                 for c, said in components.items()
             ),
         ]
-        change.put(dataset, [campaign], statements)
+        change.put(dataset, [campaign, *measure_graphs(change, properties)], statements)
     return dataset, properties

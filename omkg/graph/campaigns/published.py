@@ -1,5 +1,7 @@
 """Published figures in the graph. Each measure has a cube of its own, since tables have gaps."""
 
+from omkg.graph.campaigns import Campaign
+from omkg.graph.campaigns.earlier import keep_earlier
 from omkg.graph.campaigns.observations import put_observations, result_iri
 from omkg.graph.campaigns.runs import StoredRun, put_run
 from omkg.graph.change import Change
@@ -13,10 +15,12 @@ from omkg.model.run import Observation
 
 # The test of a figure that stands for all of a track's cases together.
 WHOLE_TRACK = "whole track"
+# What the name of a published measure's cube starts with.
+PUBLISHED_CUBE = "published-"
 
 
 def cube_name(measure: Measure) -> str:
-    return f"published-{measure.id}"
+    return PUBLISHED_CUBE + measure.id
 
 
 def stored_figure(change: Change, run: StoredRun, measure: Measure) -> tuple[float, str | None] | None:
@@ -32,11 +36,12 @@ def stored_figure(change: Change, run: StoredRun, measure: Measure) -> tuple[flo
 
 
 def put_figure(change: Change, run: StoredRun, figure: Figure, citation: str) -> Iri:
-    """Rankings that used an earlier value go with it."""
+    """A figure that it replaces is kept as an earlier result."""
     measure, cube = figure.measure, cube_name(figure.measure)
     if not change.has(run.iri):
         put_run(change, run)
     if change.reader.has(result_iri(run, cube)):
+        keep_earlier(change, run)
         change.remove(result_iri(run, cube))
     scores = Scores({measure.id: figure.value}, {measure.id: figure.bound} if figure.bound else {})
     put_observations(change, run, cube, [Observation(cube, (measure,), scores)], citation=citation)
@@ -60,3 +65,8 @@ def published_tests(reader: Reader, campaign: Iri, measure: Measure) -> set[str]
         dataset=campaign / "cube" / cube_name(measure),
     )
     return set(rows.column("name"))
+
+
+def published_measures(reader: Reader, campaign: Campaign) -> set[str]:
+    """The campaign's measures that came from a table."""
+    return {name for name in campaign.measures if reader.has(campaign.iri / "cube" / (PUBLISHED_CUBE + name))}

@@ -1,14 +1,16 @@
 """Runs in the graph: one system's attempt at one test case."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from omkg.graph.campaigns import Campaign
 from omkg.graph.change import Change
+from omkg.graph.files import FileStore
 from omkg.graph.sparql.reader import OPERATOR, Reader
 from omkg.graph.terms import Iri, checksum_of, node
 from omkg.model.errors import unknown
-from omkg.model.track import OK
+from omkg.model.track import OK, UNREADABLE, Submission
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,16 @@ class StoredRun:
     @property
     def key(self) -> tuple[str, str, int]:
         return self.system_name, self.test_name, self.repeat
+
+    @property
+    def can_be_scored(self) -> bool:
+        """A run with no file and no failure came from a published table."""
+        return self.status != UNREADABLE and (bool(self.sha256) or self.status != OK)
+
+    def submission(self, files: FileStore) -> Submission:
+        """What was submitted, with the file that the store kept."""
+        document = files.get(self.sha256, f"{self.system_name} on {self.test_name}") if self.sha256 else None
+        return Submission(self.system_name, self.test_name, document, self.status, self.repeat)
 
 
 def put_run(change: Change, run: StoredRun, error: str = "") -> None:
@@ -69,3 +81,9 @@ def read_runs(reader: Reader, campaign: Campaign, system: str | None = None) -> 
     if system is not None and not chosen:
         raise unknown(f"system of {campaign.name}", system, {run.system_name for run in runs})
     return chosen
+
+
+def first_alignments(runs: Iterable[StoredRun]) -> dict[tuple[str, str], StoredRun]:
+    """Each system's first run on each case that gave a readable alignment."""
+    readable = [run for run in runs if run.sha256 and run.status == OK]
+    return dict(sorted({run.key[:2]: run for run in sorted(readable, key=lambda run: -run.repeat)}.items()))

@@ -1,6 +1,5 @@
 """Campaign files in the graph."""
 
-from omkg.graph.access import set_private
 from omkg.graph.change import Change
 from omkg.graph.sparql.reader import OPERATOR
 from omkg.graph.terms import Iri, checksum_of, known, node, now
@@ -13,9 +12,9 @@ _LATEST = """SELECT ?iri {
 } ORDER BY ?iri"""
 
 
-def put_workflow(change: Change, workflow: Workflow, private: bool = False) -> Iri:
+def put_workflow(change: Change, workflow: Workflow) -> Iri:
     """A change to the file, or to one that it includes, makes a new version."""
-    parts = [put_workflow(change, part, private) for part in workflow.parts]
+    parts = [put_workflow(change, part) for part in workflow.parts]
     version = text_digest(" ".join([workflow.sha256, *(part[-12:] for part in parts)]), 12)
     iri = change.base / "workflow" / workflow.name / version
     if change.has(iri):
@@ -32,8 +31,6 @@ def put_workflow(change: Change, workflow: Workflow, private: bool = False) -> I
     change.put(iri, [], node(iri, "omkg:Workflow", facts) + checksum_of(iri, workflow.sha256))
     text = {"omkg:workflowDefinition": workflow.text}
     change.put(iri / "definition", [iri, OPERATOR], node(iri, None, text))
-    if private:
-        set_private(change, iri)
     return iri
 
 

@@ -9,7 +9,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -21,7 +21,7 @@ from omkg.graph.terms import Iri
 from omkg.model.errors import StoreError
 from omkg.model.notices import notify
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,9 @@ class State:
     base: Iri
     # Tells this commit from any other, also after the store was deleted and made again.
     commit: str
+    # The last commit that may have taken something from the public.
+    withdrawal: str = ""
+    format: int = FORMAT
 
 
 @dataclass(frozen=True)
@@ -53,11 +56,34 @@ class Generations:
                     f"{self.folder} has store format {stated['format']}, and this omkg reads format {FORMAT}. "
                     "Upgrade omkg."
                 )
-            return State(stated["generation"], Iri(stated["base"]), stated["commit"])
+            return State(
+                stated["generation"],
+                Iri(stated["base"]),
+                stated["commit"],
+                stated.get("withdrawal", ""),
+                stated["format"],
+            )
         except (FileNotFoundError, NotADirectoryError):
+            self._check_unwritten()
             return None
         except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
-            raise StoreError(f"{self._pointer} is damaged") from None
+            raise self._damaged("is damaged") from None
+
+    def _check_unwritten(self) -> None:
+        """Without a pointer, a finished generation is somebody's data, unless a first commit is about to name it."""
+        finished = self._finished()
+        first_commit = finished == [1] and (self.folder / "store.new").exists()
+        if finished and not first_commit and not self._pointer.exists():
+            raise self._damaged("is missing")
+
+    def _finished(self) -> list[int]:
+        markers = self.folder.glob("generations/*/readers")
+        return sorted(int(marker.parent.name) for marker in markers if marker.parent.name.isdecimal())
+
+    def _damaged(self, fault: str) -> StoreError:
+        copy = self.path(max(self._finished(), default=0)) / "store.json"
+        remedy = f"Copy {copy} in its place" if copy.is_file() else "Put it back, or restore a backup"
+        return StoreError(f"{self._pointer} {fault}; the store was left as it is. {remedy}.")
 
     def open(self) -> tuple[State, Reader] | None:
         """The current generation, which stays on disk while the reader lives."""
@@ -84,8 +110,12 @@ class Generations:
     @contextmanager
     def locked(self, *, quiet: bool = False) -> Iterator[None]:
         """One writer at a time. The lock ends with its process, however that ends."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with (self.folder / "lock").open("ab") as lock:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            lock = (self.folder / "lock").open("ab")
+        except OSError as error:
+            raise unwritable(self.folder, error) from None
+        with lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -99,7 +129,15 @@ class Generations:
 
     def revisions(self, state: State | None) -> dict[str, str]:
         """The commit that last wrote each named graph."""
-        return json.loads((self.path(state.generation) / "revisions.json").read_bytes()) if state else {}
+        if state is None:
+            return {}
+        path = self.path(state.generation) / "revisions.json"
+        with suppress(OSError, ValueError):
+            if isinstance(revisions := json.loads(path.read_bytes()), dict) and revisions:
+                return revisions
+        raise StoreError(
+            f"{path} is damaged. Save the store with `omkg export FILE.zip`, and import that into a new one."
+        )
 
     def clone(self, current: Reader | None) -> pyoxigraph.Store:
         """A writable copy that nobody sees until `publish`. Call under the lock."""
@@ -107,22 +145,40 @@ class Generations:
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(parents=True)
         if current:
-            current.database.backup(draft / "database")
+            try:
+                current.database.backup(draft / "database")
+            except OSError:
+                # The backup is made of hard links, which not every file system has.
+                shutil.rmtree(draft / "database", ignore_errors=True)
+                shutil.copytree(self.path(int(draft.name) - 1) / "database", draft / "database")
             for log in (draft / "database").glob("LOG*"):
                 log.unlink()
         return pyoxigraph.Store(draft / "database")
 
-    def publish(self, base: str, commit: str, revisions: dict[str, str]) -> None:
+    def publish(self, base: str, commit: str, withdrawal: str, revisions: dict[str, str]) -> None:
         """Make the clone, flushed and closed, the current generation."""
         draft = self._next()
+        pointer = {
+            "format": FORMAT,
+            "generation": int(draft.name),
+            "base": base,
+            "commit": commit,
+            "withdrawal": withdrawal,
+        }
         _write(draft / "revisions.json", revisions)
+        (draft / "store.json").write_text(json.dumps(pointer), encoding="utf-8")
+        _write(self.folder / "store.new", pointer)
         (draft / "readers").touch()
         for folder in (draft / "database", draft, draft.parent):
             sync(folder)
-        pointer = {"format": FORMAT, "generation": int(draft.name), "base": base, "commit": commit}
-        _write(self.folder / "store.new", pointer)
         (self.folder / "store.new").replace(self._pointer)
         sync(self.folder)
+
+    def is_writable(self) -> bool:
+        existing = next(
+            folder for folder in (self.folder, *self.folder.absolute().parents) if folder.exists()
+        )
+        return os.access(existing, os.W_OK)
 
     def _next(self) -> Path:
         state = self.state()
@@ -164,3 +220,7 @@ def sync(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def unwritable(folder: Path, error: OSError) -> StoreError:
+    return StoreError(f"nothing was stored, because {folder} cannot be written: {error}")

@@ -12,15 +12,14 @@ from omkg.graph.access import private_graphs
 from omkg.graph.alignments.cells import reference_iri
 from omkg.graph.campaigns import campaign_names
 from omkg.graph.change import Change
-from omkg.graph.copying import ENTITIES, as_text, moved, triples_of
+from omkg.graph.copying import FOREIGN, as_text, moved, triples_of
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, known, node, now
 from omkg.graph.tools.systems import put_tool
-from omkg.graph.vocabulary.measures import put_measure
-from omkg.measures.catalogue import lookup
-from omkg.model.alignment import local_name
+from omkg.graph.vocabulary.measures import measure_at, put_measure
 from omkg.model.digests import text_digest
 from omkg.model.errors import OmkgError
+from omkg.model.measure import Measure
 
 _TYPE, _LABEL, _ORIGIN, _FROM = (
     NamedNode(known(name)) for name in ("rdf:type", "rdfs:label", "omkg:origin", "omkg:harvestedFrom")
@@ -74,21 +73,33 @@ def harvestable(theirs: Reader) -> set[Iri]:
     return {graph for graph in (results | needed) - left_out if theirs.has(graph)}
 
 
-def put_harvested(change: Change, home: Iri, name: str, theirs: Reader, graphs: Iterable[Iri]) -> None:
-    move = moved(theirs.base, home + "/")
+def put_harvested(change: Change, home: Iri, name: str, theirs: Reader, graphs: Collection[Iri]) -> None:
+    move = moved(theirs, theirs.base, home + "/")
     tools = theirs.select("SELECT DISTINCT ?tool ?name { ?system omkg:tool ?tool . ?tool rdfs:label ?name }")
     ours = {row["tool"]: put_tool(change, str(row["name"])) for row in tools}
     named = theirs.select("SELECT * { ?iri a omkg:Campaign ; rdfs:label ?name }")
     check_names(change, (f"{row['name']}@{name}" for row in named))
     campaigns = {move(row["iri"]) for row in named}
     for graph in graphs:
-        # A measure such as F2 is the same everywhere, so we describe it ourselves.
-        if graph.startswith(theirs.base / "measure") and (measure := lookup(local_name(graph))):
+        if measure := _universal_measure(theirs, graph):
             put_measure(change, measure)
+            ours[graph] = change.base / "measure" / measure.id
+    for graph in graphs:
+        if graph in ours:
             continue
         triples = list(triples_of(theirs, graph, lambda iri: ours.get(iri) or move(iri)))
         _check(change, home, move(graph), triples, set(ours.values()))
         change.put(Iri(move(graph)), [home], as_text(_marked(triples, home, name, campaigns)))
+
+
+def _universal_measure(theirs: Reader, graph: Iri) -> Measure | None:
+    """The measure that a graph describes, if its property is the same everywhere, so that we describe it ourselves."""
+    if not graph.startswith(theirs.base / "measure" + "/"):
+        return None
+    described = theirs.select(
+        "SELECT ?property { GRAPH $graph { ?property omkg:direction ?direction } }", graph=graph
+    )
+    return next((measure_at(theirs, iri) for iri in described["property"] if iri != graph), None)
 
 
 def check_names(change: Change, names: Iterable[str]) -> None:
@@ -119,6 +130,6 @@ def _check(change: Change, home: Iri, graph: str, triples: Iterable[Triple], too
             raise refuse(f"makes statements about {subject}, which is not theirs")
         if predicate == _TYPE and value in _OURS_ALONE:
             raise refuse(f"describes a {value}")
-        iri = value.value if isinstance(value, NamedNode) and predicate not in ENTITIES else ""
+        iri = value.value if isinstance(value, NamedNode) and predicate not in FOREIGN else ""
         if iri.startswith(change.base) and not iri.startswith(home + "/") and iri not in tools:
             raise refuse(f"attaches its results to our {value}")

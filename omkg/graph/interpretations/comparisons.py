@@ -1,6 +1,5 @@
 """Comparisons of systems in the graph, as interpretations of the runs that they rest on."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -48,15 +47,16 @@ class StoredComparison:
     alpha: float
     # Whether its tests counted cells, and not only scores.
     from_cells: bool
+    # The data sets that the scores were read from.
+    datasets: Sequence[Iri]
 
 
-def put_comparison(change: Change, comparison: StoredComparison) -> Iri:
+def put_comparison(change: Change, iri: Iri, comparison: StoredComparison, digests: Sequence[str]) -> None:
     """It goes when any of its runs does. What was counted from cells is as private as they are."""
     runs = [run for listed in comparison.runs.values() for run in listed]
     campaigns, systems, tests = (
         sorted({getattr(run, role) for run in runs}) for role in ("campaign", "system", "test")
     )
-    iri = runs[0].campaign / "comparison" / _digest(comparison, runs)
     cells = [alignment_iri(run.iri) for run in runs]
     findings = {iri / number: row for number, row in enumerate(comparison.rows, 1)}
     names = list(comparison.runs)
@@ -69,7 +69,9 @@ def put_comparison(change: Change, comparison: StoredComparison) -> Iri:
         "omkg:pValueCorrection": comparison.correction,
         "omkg:significanceLevel": float(comparison.alpha),
         "omkg:finding": list(findings),
-        "prov:wasDerivedFrom": [run.iri for run in runs],
+        "omkg:comparedRun": [run.iri for run in runs],
+        "prov:wasDerivedFrom": list(comparison.datasets),
+        "omkg:inputDigest": list(digests),
         "prov:generatedAtTime": now(),
         "omkg:softwareVersion": VERSION,
     } | _facts(comparison.rows[0], _OMNIBUS)
@@ -81,15 +83,6 @@ def put_comparison(change: Change, comparison: StoredComparison) -> Iri:
     )
     if counted := [node(at, None, _facts(row, _CHANGES)) for at, row in findings.items() if "gained" in row]:
         change.put(iri / "changes", [iri, *cells], counted)
-    return iri
-
-
-def _digest(comparison: StoredComparison, runs: Sequence[StoredRun]) -> str:
-    """The same question has the same IRI, so asking it again replaces the answer."""
-    asked = [[row.get(name) for name in ("a", "b", "test", "method")] for row in comparison.rows]
-    question = (comparison.measure.id, comparison.correction, comparison.alpha, asked)
-    places = sorted({run.iri.rpartition("/")[0] for run in runs})
-    return hashlib.sha256(repr((question, places)).encode()).hexdigest()[:16]
 
 
 def _findings(comparison: StoredComparison, findings: Mapping[Iri, Row]) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from omkg.graph.change import Change
-from omkg.graph.preferences.weights import Facts, describe_precedences, put_weights
+from omkg.graph.preferences.weights import Facts, describe_precedences, put_weights, secrecy_of
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, node, now
 from omkg.graph.vocabulary.measures import put_measure
@@ -65,7 +65,7 @@ def put_ranking(
         *_standings(iri, problem, systems, used),
     ]
     change.remove(iri)
-    change.put(iri, [evidence.campaign, *owners, *left_out, *sorted(graphs)], statements)
+    change.put(iri, [evidence.campaign, *owners, *secrecy_of(fit), *left_out, *sorted(graphs)], statements)
     pairs = describe_precedences(iri, systems, problem.outcome.outranking.tolist())
     change.put(iri / "outranking", [iri], pairs, standalone=True)
     measures = [put_measure(change, measure) for measure in problem.measures]

@@ -118,7 +118,7 @@ def _put_answer(change: Change, survey: Iri, answer: Answer, criteria: tuple[str
 
 
 def drop_estimates(change: Change, name: str) -> None:
-    """Weights of earlier answers are no longer the survey's. A ranking keeps those that it used."""
+    """Weights of earlier answers are no longer the survey's."""
     found = change.reader.select(
         "SELECT ?weights { ?weights omkg:belongsTo $survey ; a omkg:WeightEstimate }",
         survey=survey_iri(change.base, name),

@@ -7,6 +7,7 @@ from omkg.graph.preferences.surveys import survey_iri
 from omkg.graph.sparql.reader import OPERATOR, Reader
 from omkg.graph.terms import Iri, node, now
 from omkg.model.digests import digest
+from omkg.model.survey import ANONYMOUS_GROUP
 from omkg.model.version import VERSION
 from omkg.ranking.weights import Fit, Weights
 
@@ -49,8 +50,13 @@ def put_weights(
         return
     credal = describe_precedences(iri, [iri / name for name in members], weights.credal.tolist())
     described = describe_weight_set(iri, members, _method(change, fit), "omkg:WeightEstimate")
-    change.put(iri, [owner], [*described, *credal])
+    change.put(iri, [owner, *secrecy_of(fit)], [*described, *credal])
     change.put(iri / "own" / "weights", [iri, OPERATOR], list(_own(iri, fit)))
+
+
+def secrecy_of(fit: Fit | None) -> list[Iri]:
+    """The operator, as an owner of whatever would give away the answers of too small a group."""
+    return [OPERATOR] if fit and len(fit.survey.answers) < ANONYMOUS_GROUP else []
 
 
 def put_estimate(change: Change, fit: Fit) -> None:

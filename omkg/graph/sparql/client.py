@@ -31,6 +31,8 @@ class Client:
             parts = urlsplit("")
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.username:
             raise OmkgError("an address starts with http:// or https://, and holds no user name or password")
+        if not 0 < timeout <= 86_400:
+            raise OmkgError("the time limit of a request must be above 0 and at most a day")
         self.url, self.timeout = url, timeout
         handlers: list[Any] = [_NoRedirects()]
         if credentials and os.environ.get("OMKG_USER"):

@@ -18,14 +18,25 @@ BELONGS_TO = NamedNode(known("omkg:belongsTo"))
 OPERATOR = known("omkg:Operator")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Reader:
-    """Queries see the union of the named graphs as their default graph, and know omkg's prefixes."""
+    """One state of the graph. Its queries see the union of the named graphs, and know omkg's prefixes."""
 
     database: pyoxigraph.Store
     base: Iri
     # Keeps the generation on disk for as long as this reader lives.
     hold: object = field(default=None, repr=False)
+
+    def __enter__(self) -> "Reader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the database and its generation, whoever still has this reader."""
+        del self.database
+        self.hold = None
 
     def select(self, query: str, /, **parameters: object) -> Table:
         """The solutions of one of omkg's own queries, with `$name` bound to each parameter."""
@@ -33,6 +44,10 @@ class Reader:
 
     def ask(self, query: str, /, **parameters: object) -> bool:
         return bool(self._run(query, parameters))
+
+    def update(self, update: str, /, **parameters: object) -> None:
+        """Change a draft in place, past the shapes. Only a migration does."""
+        self.database.update(bind(update, parameters), prefixes=PREFIXES)
 
     def _run(self, query: str, parameters: dict[str, object]) -> Any:
         return self.database.query(
@@ -60,6 +75,15 @@ class Reader:
 
     def value(self, subject: str, predicate: str) -> Any:
         return next(iter(self.values(subject, predicate)), None)
+
+    def instances(self, name: str) -> list[Iri]:
+        """The members of a class, given by its prefixed name."""
+        return self.subjects("rdf:type", known(name))
+
+    def subjects(self, predicate: str, value: str) -> list[Iri]:
+        """All that have this IRI as a value of the property, given by its prefixed name."""
+        found = self.database.quads_for_pattern(None, NamedNode(known(predicate)), NamedNode(value))
+        return sorted({Iri(quad.subject.value) for quad in found if isinstance(quad.subject, NamedNode)})
 
     def dependents(self, owners: Iterable[str]) -> set[Iri]:
         """The owners, and every graph that belongs to one of them, directly or not."""

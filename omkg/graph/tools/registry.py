@@ -3,8 +3,7 @@
 import json
 from pathlib import Path
 
-from omkg.formats.files import checksum
-from omkg.graph.access import set_private
+from omkg.graph.access import set_private, withhold_with
 from omkg.graph.change import Change
 from omkg.graph.files import FileStore
 from omkg.graph.sparql.reader import OPERATOR, Reader
@@ -104,8 +103,6 @@ def find_matcher(reader: Reader, file_store: FileStore, reference: str) -> tuple
     spec, install, output, parameters, folder = (reader.value(system, f"omkg:{key}") or "" for key in keys)
     sha256 = _package(reader, system)
     package = file_store.get(sha256, f"the package of {name} {version}") if sha256 else None
-    if package and checksum(package.path) != sha256:
-        raise OmkgError(f"the store's copy of {package.name} is damaged")
     name = chosen[0]["name"]
     return Matcher(name, spec, package, install, output, json.loads(parameters), name, version), Path(folder)
 
@@ -116,5 +113,4 @@ def put_namesake(change: Change, matcher: Matcher) -> None:
     iri = change.base / "system" / matcher.name / matcher.version
     if not change.has(iri):
         describe_system(change, iri, matcher.name, matcher.version, put_tool(change, matcher.tool))
-        if change.reader.value(registered, "dcterms:accessRights"):
-            set_private(change, iri)
+        withhold_with(change, iri, {iri: [registered]})

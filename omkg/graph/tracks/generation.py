@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 from omkg.graph.access import content
 from omkg.graph.change import Change
+from omkg.graph.sparql.reader import OPERATOR
 from omkg.graph.terms import Iri, node
 from omkg.model.digests import text_digest
-from omkg.model.generation import BENCHMARK, Manifest
+from omkg.model.generation import BENCHMARK, Manifest, secret_seed
 
 
 def put_generation(
@@ -32,3 +33,17 @@ def put_generation(
             "omkg:testGroup": None if numbered else case.group,
         }
         change.put(test / "generated", [test], node(test, None, facts_of_case))
+
+
+def seed_for(change: Change, campaign: Iri, *, withheld: bool) -> int:
+    """The seed of a campaign's generated track, where nobody chose one.
+
+    A new campaign that is withheld gets a secret one, which is kept so that the campaign can resume.
+    """
+    seed = change.reader.value(campaign / "seed", "omkg:secretSeed")
+    if seed is None and withheld and not change.has(campaign):
+        seed = secret_seed()
+        change.put(
+            campaign / "seed", [campaign, OPERATOR], node(campaign / "seed", None, {"omkg:secretSeed": seed})
+        )
+    return seed or 0

@@ -20,7 +20,8 @@ VOCABULARY = Iri(OMKG.removesuffix("#"))
 def vocabulary_turtle() -> str:
     files = (path.read_text(encoding="utf-8") for path in sorted(built_in("ontology").glob("*.ttl")))
     described = (
-        describe_measure(Iri(OMKG + measure.property_name), measure) for measure in MEASURES.values()
+        describe_measure(VOCABULARY, Iri(OMKG + measure.property_name), measure)
+        for measure in MEASURES.values()
     )
     return "\n".join((PROLOGUE, *files, *described))
 

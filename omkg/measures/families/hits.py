@@ -86,4 +86,15 @@ _MRR = share(
     "reciprocal_ranks / ranked_questions",
     _SOURCE,
 )
-HITS = (_family(_MRR, _RECIPROCALS, None), *filter(None, (hits_family(f"hits@{k}") for k in (1, 5, 10))))
+
+
+def _questions(comparison: Comparison) -> Scores | None:
+    ranks = comparison.shared(_ranks)
+    return None if ranks is None else Scores({QUESTIONS.id: len(ranks)})
+
+
+HITS = (
+    Family(QUESTIONS.id, (QUESTIONS,), _questions),
+    _family(_MRR, _RECIPROCALS, None),
+    *filter(None, (hits_family(f"hits@{k}") for k in (1, 5, 10))),
+)

@@ -8,6 +8,7 @@ from omkg.graph.campaigns import campaign_names
 from omkg.graph.sparql.reader import Reader
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure
+from omkg.model.survey import single_answer
 from omkg.service.grids import grid
 from omkg.service.messages import HttpReply, HttpRequest
 from omkg.service.pages.questions import comparisons
@@ -66,22 +67,18 @@ def _rank(
 ) -> tuple[Any, list[str]]:
     """The ranking, and what its reader should be told."""
     from omkg.views.ranking.criteria import measure_for
-    from omkg.views.ranking.systems import rank_for
+    from omkg.views.ranking.systems import RankingRequest, rank_systems, weights_for
 
-    name = summary.campaign.name
-    if task := request.one("task"):
-        unmeasured = [
-            need
-            for need in task_profile(task).needs
-            if need != "automatic" and not measure_for(summary, need)
-        ]
-        ranking = rank_for(reader, name, task=task, without=unmeasured)
-        return ranking, [
-            *(f"{name} has no measure of {need}, so it is left out" for need in unmeasured),
-            *ranking.notes,
-        ]
-    ranking = rank_for(reader, name, comparisons=comparisons(request.arguments, ticked, ticked))
-    return ranking, list(ranking.notes)
+    name, task = summary.campaign.name, request.one("task")
+    needs = task_profile(task).needs if task else ()
+    unmeasured = [need for need in needs if need != "automatic" and not measure_for(summary, need)]
+    asked = RankingRequest(name, task=task, without=unmeasured)
+    own = None if task else single_answer(comparisons(request.arguments, ticked, ticked))
+    ranked = rank_systems(reader, asked, weights_for(reader, asked, own))
+    return ranked.tables(), [
+        *(f"{name} has no measure of {need}, so it is left out" for need in unmeasured),
+        *ranked.notes,
+    ]
 
 
 def _shown(ranking: Any, notes: list[str]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from omkg.graph.campaigns import campaign_names, on_same_data
+from omkg.graph.campaigns import campaign_names
 from omkg.graph.sparql.library import named_queries, named_query
 from omkg.graph.sparql.reader import Reader
 from omkg.model.errors import LimitError, OmkgError
@@ -16,6 +16,7 @@ from omkg.views.cube.pivot import pivoted
 from omkg.views.cube.summary import read_summary
 from omkg.views.cube.view import AGGREGATES, DERIVED, View
 from omkg.views.plots.kinds import render_plot
+from omkg.views.queries import bound_query
 
 PICTURE_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 _VALUES_ON_A_PAGE = 30_000
@@ -34,9 +35,8 @@ def view(reader: Reader, request: HttpRequest) -> HttpReply:
 
 
 def _table(reader: Reader, request: HttpRequest, campaigns: list[str]) -> Table:
-    alike = [other for name in campaigns if request.one("same_data") for other in on_same_data(reader, name)]
     asked = View.of(
-        [*campaigns, *alike],
+        campaigns,
         request.all("by") or "system",
         request.all("measures"),
         request.all("where"),
@@ -45,7 +45,7 @@ def _table(reader: Reader, request: HttpRequest, campaigns: list[str]) -> Table:
         request.all("order"),
         bool(request.one("pool")),
     )
-    return pivoted(reader, asked, names(request.all("pivot")))
+    return pivoted(reader, asked, names(request.all("pivot")), same_data=bool(request.one("same_data")))
 
 
 def _explorer(reader: Reader, request: HttpRequest) -> HttpReply:
@@ -108,9 +108,8 @@ def library(reader: Reader, request: HttpRequest) -> HttpReply:
 
 def named(reader: Reader, request: HttpRequest) -> HttpReply:
     query, format_name = named_query(request.path.rpartition("/")[2]), request.format(TABLE_TYPES)
-    text = query.bound(
-        {name: request.one(name) for name in request.arguments if name != "format" and request.one(name)}
-    )
+    given = {name: request.one(name) for name in request.arguments if name != "format" and request.one(name)}
+    text = bound_query(query, given, reader)
     table = replace(reader.select(text), query=text)
     if format_name != "html":
         return _limited(table_reply(table, format_name, query.name), request)

@@ -221,7 +221,8 @@ def _cells(reader: Reader, request: HttpRequest, iri: Iri) -> dict[str, Any]:
 def _measurements(reader: Reader, iri: Iri) -> Sequence[Any]:
     return reader.select(
         """SELECT * {
-            ?activity prov:used $run ; omkg:origin ?origin ; prov:endedAtTime ?time ; omkg:softwareVersion ?version .
+            ?activity prov:wasInformedBy $run ;
+                omkg:origin ?origin ; prov:endedAtTime ?time ; omkg:softwareVersion ?version .
             OPTIONAL { ?activity dcterms:bibliographicCitation ?citation }
         } ORDER BY ?activity""",
         run=iri,

@@ -20,6 +20,7 @@ _dumping = threading.BoundedSemaphore(4)
 
 
 def dump(backend: Backend, request: HttpRequest) -> Response:
+    backend.commit()
     name, opened = request.format(DUMP_TYPES), backend.public.open()
     if opened is None:
         raise StoreError("the store is being made again")

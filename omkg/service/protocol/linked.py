@@ -1,13 +1,13 @@
 """Linked data: whatever the store has minted answers at its IRI, as triples or as a page."""
 
 from collections.abc import Callable
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from pyoxigraph import NamedNode, Triple
 
 from omkg.formats.alignment.catalogue import WRITERS
-from omkg.graph.alignments.cells import read_stored_alignment
+from omkg.graph.alignments.cells import as_alignment_format, read_stored_alignment
 from omkg.graph.copying import triples_of
 from omkg.graph.sparql.queries import LimitedBuffer
 from omkg.graph.sparql.reader import BELONGS_TO, Reader
@@ -40,7 +40,8 @@ def resource(reader: Reader, request: HttpRequest) -> HttpReply:
         RDF_TYPES | HTML | (_DOWNLOADS if known("align:Alignment") in classes else {})
     )
     if format_name in RDF_TYPES:
-        return triples_reply(_description(reader, iri), format_name, request)
+        implied = as_alignment_format(reader, iri) if known("align:Alignment") in classes else ()
+        return triples_reply(chain(_description(reader, iri), implied), format_name, request)
     if format_name in _DOWNLOADS:
         return _download(reader, request, iri, format_name)
     special = next((_PAGES[name] for name in classes if name in _PAGES), None)

@@ -1,6 +1,6 @@
 """The tables of a comparison: its pairs with their significance, mean ranks, and the cells that differ."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 from typing import Any
 
@@ -197,3 +197,11 @@ def cells_table(compared: SystemPairs) -> Table:
                         )
                     )
     return Table.of(rows, (*named, *_CELL))
+
+
+TABLES: dict[str, Callable[[SystemPairs, Procedure], Table]] = {
+    "pairs": pairs_table,
+    "tests": tests_table,
+    "ranks": ranks_table,
+    "cells": lambda compared, _: cells_table(compared),
+}

@@ -18,7 +18,7 @@ from omkg.views.cube.aggregates import Totals, aggregated, may_be_undefined, squ
 from omkg.views.cube.clauses import group, select
 from omkg.views.cube.derived import derived_columns, with_derived
 from omkg.views.cube.dimensions import DIMENSIONS
-from omkg.views.cube.patterns import filter_by, in_rounds, observations, runs
+from omkg.views.cube.patterns import filter_by, in_rounds, observations, of_same_run, runs
 from omkg.views.cube.plan import Branch, QueryPlan
 from omkg.views.cube.view import SPREADS
 
@@ -112,8 +112,9 @@ def _branch(plan: QueryPlan, branch: Branch) -> list[str]:
         summary.campaign.profile and summary.campaign.profile.empty_is_perfect for summary, _ in branch.cubes
     )
     totals, stored = Totals(), branch.properties
+    held = {**stored, **branch.borrowed}
     values = [
-        f"BIND ({aggregated(totals, measure, stored, plan.view.aggregate, perfect)} AS ?_value_{measure.id})"
+        f"BIND ({aggregated(totals, measure, held, plan.view.aggregate, perfect)} AS ?_value_{measure.id})"
         for measure in branch.measures
     ]
     read = [
@@ -129,6 +130,12 @@ def _branch(plan: QueryPlan, branch: Branch) -> list[str]:
     keys = list(dict.fromkeys([*plan.keys, *([DIMENSIONS["run"]] if plan.repeated else [])]))
     anchors = [(cube.dataset, summary) for summary, cube in branch.cubes]
     where = observations(keys, plan.selections, anchors, read, scan=branch.scan)
+    lent = [
+        f"?_lender {_predicate(iri)} {variable(name)} ."
+        for name, iri in branch.borrowed.items()
+        if name in totals.read
+    ]
+    where += of_same_run(lent) if lent else []
     grouped = [f"?{key.column}" for key in keys]
     if plan.rounds:
         where, grouped = [*where, *in_rounds(plan.rounds)], [*grouped[:-1], "?_round"]

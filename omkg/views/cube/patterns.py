@@ -130,3 +130,10 @@ def in_rounds(rounds: Iterable[Sequence[object]]) -> list[str]:
         *(f"  ({' '.join(map(term, row))})" for row in rounds),
         "}",
     ]
+
+
+def of_same_run(read: Iterable[str]) -> list[str]:
+    """Patterns for another cube's observation, ?_lender, of the same run and kind of entity."""
+    own = _in_graph(["?_o omkg:run ?_run .", "?_o omkg:entityKind ?_entityKind ."])
+    lent = ["?_lender omkg:run ?_run .", "?_lender omkg:entityKind ?_entityKind .", *read]
+    return [*own, "GRAPH ?_lending {", *(f"  {line}" for line in lent), "}"]

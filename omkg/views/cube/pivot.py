@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from omkg.graph.campaigns import on_same_data
 from omkg.graph.sparql.text import Source
 from omkg.model.display import best_of, shown_columns
 from omkg.model.rows import BOUND_SUFFIX, Row, bound_in
@@ -14,9 +15,14 @@ from omkg.views.cube.dimensions import dimension
 from omkg.views.cube.view import View
 
 
-def pivoted(source: Source, view: View, across: Sequence[str]) -> Table:
-    """The view's table, with some dimensions spread over the columns."""
-    table = answer(source, replace(view, by=(*view.by, *across)))
+def pivoted(source: Source, view: View, across: Sequence[str], *, same_data: bool = False) -> Table:
+    """The view's table, with some dimensions spread over the columns.
+
+    `same_data` adds each campaign that has the same test data and scoring rules as one of the view's.
+    """
+    alike = [other for name in view.campaigns for other in on_same_data(source, name)] if same_data else []
+    campaigns = tuple(dict.fromkeys([*view.campaigns, *alike]))
+    table = answer(source, replace(view, campaigns=campaigns, by=(*view.by, *across)))
     spread = [dimension(name).column for name in across]
     asked = {dimension(name).column for name in view.by}
     keys = [name for name in table.keys if name not in spread and (name != "status" or name in asked)]

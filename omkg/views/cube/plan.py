@@ -44,6 +44,10 @@ class Branch:
     def properties(self) -> Mapping[str, str]:
         return self.cubes[0][1].properties
 
+    @property
+    def borrowed(self) -> Mapping[str, str]:
+        return self.cubes[0][1].borrowed
+
 
 @dataclass(frozen=True)
 class QueryPlan:
@@ -175,7 +179,11 @@ def _branches(
             held = {cube.name: cube.properties for cube in cubes}
             for cube in cubes:
                 if own := tuple(measure for measure in measures if home_of(measure, held) == cube.name):
-                    shape = (tuple(cube.properties.items()), tuple(measure.id for measure in own))
+                    shape = (
+                        tuple(cube.properties.items()),
+                        tuple(cube.borrowed),
+                        tuple(measure.id for measure in own),
+                    )
                     earlier = shapes[shape].cubes if shape in shapes else ()
                     shapes[shape] = Branch(own, (*earlier, (summary, cube)))
     return tuple(shapes.values())

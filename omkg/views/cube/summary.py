@@ -1,9 +1,10 @@
 """What a campaign holds: the few facts from which a view's query is planned."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from omkg.graph.campaigns import Campaign, read_campaign
+from omkg.graph.campaigns.published import PUBLISHED_CUBE
 from omkg.graph.sparql.text import Source
 from omkg.graph.terms import Iri
 from omkg.graph.vocabulary.measures import measure_at
@@ -42,6 +43,8 @@ class Cube:
     by_kind: bool
     # The property of each measure, by id.
     properties: Mapping[str, Iri]
+    # The same for the counts that its ratios follow from, where another cube holds them.
+    borrowed: Mapping[str, Iri] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -72,12 +75,18 @@ def read_summary(source: Source, name: str) -> CampaignSummary:
     for row in rows:
         properties = cubes.setdefault((row["dataset"], row["name"], bool(row["by_kind"])), {})
         properties[described[row["property"]].id] = row["property"]
+    # A published quotient and a published count need not be of the same cells.
+    counted = {
+        described[row["property"]].id: (described[row["property"]], row["property"])
+        for row in rows
+        if campaign.profile and not row["name"].startswith(PUBLISHED_CUBE)
+    }
     marks = frozenset(source.select(_PECULIAR_RUNS, campaign=campaign.iri).column("mark"))
     about = source.select(_ABOUT, campaign=campaign.iri, track=campaign.track)[0]
     return CampaignSummary(
         campaign,
         about["cases"],
-        tuple(Cube(*key, properties) for key, properties in cubes.items()),
+        tuple(Cube(*key, properties, _borrowed(properties, counted)) for key, properties in cubes.items()),
         {measure.id: measure for measure in described.values()},
         frozenset(row["property"] for row in source.select(_BOUNDED) if row["campaign"] == campaign.iri),
         marks - {"repeated"},
@@ -90,3 +99,8 @@ def read_summary(source: Source, name: str) -> CampaignSummary:
             "origin": str(about["repository"] or campaign.origin),
         },
     )
+
+
+def _borrowed(properties: Mapping[str, Iri], counted: Mapping[str, tuple[Measure, Iri]]) -> dict[str, Iri]:
+    parts = (part for name in properties if name in counted for part in counted[name][0].parts)
+    return {part: counted[part][1] for part in parts if part in counted and part not in properties}

@@ -59,7 +59,7 @@ def criterion_scores(
     }
     evidence = Evidence(
         summary.campaign.iri,
-        sorted({each.data_sets[home_of(m, each.cubes) or ""].dataset for each in ranked for m in needed}),
+        sorted({each.dataset_of(m) for each in ranked for m in needed}),
         {each.system: each.stored[0].system for each in everyone},
         {each.system: list(_observations(each, needed)) for each in ranked},
     )

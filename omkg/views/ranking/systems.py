@@ -1,6 +1,6 @@
 """From a campaign and some weights to a ranking. Nothing here writes to the store."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from omkg.formats.config.task_profiles import task_profile
@@ -11,8 +11,8 @@ from omkg.measures.catalogue import MEASURES
 from omkg.model import limits
 from omkg.model.errors import LimitError, OmkgError, unknown
 from omkg.model.measure import Direction, Measure
-from omkg.model.names import Names, names
-from omkg.model.survey import Comparisons, single_answer
+from omkg.model.names import check_choice
+from omkg.model.survey import Survey
 from omkg.model.weights import AGGREGATIONS, Method
 from omkg.ranking.ecp import COUNTS, is_sampled
 from omkg.ranking.problem import DecisionProblem
@@ -21,6 +21,43 @@ from omkg.views.cube.summary import CampaignSummary, read_summary
 from omkg.views.cube.view import View
 from omkg.views.ranking.criteria import CriterionScores, criterion_scores, measure_for
 from omkg.views.ranking.tables import Ranking, ranking
+
+
+@dataclass(frozen=True)
+class RankingRequest:
+    """The arguments of `rank`, as values that JSON can hold."""
+
+    campaign: str
+    # Where the weights come from. With none of the three, they are those that the campaign was published with.
+    survey: str | None = None
+    weights: Mapping[str, float] | None = None
+    task: str | None = None
+    engine: str = Method.engine
+    gamma_prior: Sequence[float] = Method.gamma_prior
+    seed: int = Method.seed
+    # By expert, where it is not what the survey says.
+    importance: Mapping[str, float] = field(default_factory=dict)
+    aggregation: str = "mean"
+    uncertain: bool = False
+    where: Sequence[str] = ()
+    average: str = "micro"
+    without: Sequence[str] = ()
+    # By criterion: the measure that it stands for, and the direction of one that has none.
+    criteria: Mapping[str, str] = field(default_factory=dict)
+    directions: Mapping[str, Direction] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_choice("aggregation", self.aggregation, AGGREGATIONS)
+        if self.view.aggregate not in ("micro", "mean"):
+            raise OmkgError(f"a ranking averages the test cases by micro or mean, not {self.view.aggregate}")
+
+    @property
+    def view(self) -> View:
+        return View.of(self.campaign, where=self.where, aggregate=self.average)
+
+    @property
+    def method(self) -> Method:
+        return Method(self.engine, tuple(self.gamma_prior), self.seed)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)
@@ -33,100 +70,65 @@ class WeightSource:
     # The task profile's IRI, if they are one's.
     task: str | None = None
 
-    @classmethod
-    def of_fit(cls, found: Fit) -> "WeightSource":
-        return cls(f"the survey {found.survey.name}", found.weights, found)
-
-    @classmethod
-    def of_task(cls, name: str) -> "WeightSource":
-        profile = task_profile(name)
-        return cls(f"the task {profile.name}", Weights.stated(profile.needs), task=profile.iri)
-
-    @classmethod
-    def of_weights(cls, weights: Mapping[str, float]) -> "WeightSource":
-        return cls(
-            ",".join(f"{name}={weight:g}" for name, weight in weights.items()), Weights.stated(weights)
-        )
-
-    @classmethod
-    def published_with(cls, reader: Reader, campaign: str) -> "WeightSource":
-        if not (weights := published_weights(reader, read_summary(reader, campaign).campaign.iri)):
-            raise OmkgError(
-                f"{campaign} was not published with weights; give `survey=`, `weights=` or `task=`"
-            )
-        return cls("its published weights", Weights.stated(weights))
-
 
 @dataclass(frozen=True)
-class RankingOptions:
-    """How the scores are read and combined."""
+class RankedSystems:
+    title: str
+    source: WeightSource
+    scores: CriterionScores
+    problem: DecisionProblem
+    notes: tuple[str, ...]
 
-    # The campaign, which of its results count, and how its test cases are averaged.
-    view: View
-    aggregation: str = "mean"
-    uncertain: bool = False
-    seed: int = 0
-    without: tuple[str, ...] = ()
-    # By criterion: the measure that it stands for, and the direction of one that has none.
-    measures: Mapping[str, str] = field(default_factory=dict)
-    directions: Mapping[str, Direction] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        if self.aggregation not in AGGREGATIONS:
-            raise unknown("aggregation", self.aggregation, AGGREGATIONS)
-        if self.view.aggregate not in ("micro", "mean"):
-            raise OmkgError(f"a ranking averages the test cases by micro or mean, not {self.view.aggregate}")
+    def tables(self, confidence: float = 0.5) -> Ranking:
+        return ranking(self.problem, self.title, self.scores.left_out, self.notes, confidence)
 
 
-def rank_for(
-    reader: Reader,
-    campaign: str,
-    *,
-    comparisons: Comparisons | None = None,
-    task: str | None = None,
-    without: Names = (),
-    confidence: float = 0.5,
-) -> Ranking:
-    """For one person's best-worst comparisons, or a task profile, or else the published weights."""
-    if comparisons is not None:
-        weighting = WeightSource.of_fit(fit(single_answer(comparisons), Method()))
-    else:
-        weighting = WeightSource.of_task(task) if task else WeightSource.published_with(reader, campaign)
-    return rank_systems(
-        reader, weighting, RankingOptions(View.of(campaign), without=names(without)), confidence
-    )[0]
+def weights_for(reader: Reader, request: RankingRequest, survey: Survey | None = None) -> WeightSource:
+    """The survey's weights, if there is one, or else those that the request names."""
+    if survey:
+        found = fit(survey.with_importance(request.importance), request.method)
+        return WeightSource(f"the survey {survey.name}", found.weights, found)
+    if request.weights is not None:
+        label = ",".join(f"{name}={weight:g}" for name, weight in request.weights.items())
+        return WeightSource(label, Weights.stated(request.weights))
+    if request.task:
+        profile = task_profile(request.task)
+        return WeightSource(f"the task {profile.name}", Weights.stated(profile.needs), task=profile.iri)
+    if not (weights := published_weights(reader, read_summary(reader, request.campaign).campaign.iri)):
+        raise OmkgError(
+            f"{request.campaign} was not published with weights; give `survey=`, `weights=` or `task=`"
+        )
+    return WeightSource("its published weights", Weights.stated(weights))
 
 
-def rank_systems(
-    reader: Reader, weighting: WeightSource, options: RankingOptions, confidence: float
-) -> tuple[Ranking, DecisionProblem, CriterionScores]:
-    summary = read_summary(reader, options.view.campaigns[0])
+def rank_systems(reader: Reader, request: RankingRequest, source: WeightSource) -> RankedSystems:
+    summary = read_summary(reader, request.campaign)
     name, notes = summary.campaign.name, []
     if (
-        weighting.task
+        source.task
         and not measure_for(summary, "automatic")
-        and "automatic" not in map(key, options.measures)
+        and "automatic" not in map(key, request.criteria)
     ):
-        options = replace(options, without=(*options.without, "automatic"))
+        request = replace(request, without=(*request.without, "automatic"))
         notes.append(f"{name} does not say which systems are automatic, so that criterion is left out")
-    criteria = _criteria(summary, weighting.weights.criteria, options)
+    criteria = _criteria(summary, source.weights.criteria, request)
     measures = tuple(criteria.values())
-    board = criterion_scores(reader, summary, options.view, [*measures, *_counts(summary, measures, options)])
+    board = criterion_scores(reader, summary, request.view, [*measures, *_counts(summary, measures, request)])
     left_out = [f"{system} is left out: {reason}" for system, reason in board.left_out.items()]
     if not board.scores:
         raise OmkgError("\n  ".join([f"no system of {name} can be ranked", *left_out[:10]]))
     if len(board.scores) > limits.RANKED_SYSTEMS:
         raise LimitError(f"at most {limits.RANKED_SYSTEMS} systems can be ranked; choose some with `where=`")
-    weights = weighting.weights.only(list(criteria))
+    weights = source.weights.only(list(criteria))
     problem = DecisionProblem(
-        board.scores, measures, weights, options.aggregation, options.uncertain, options.seed
+        board.scores, measures, weights, request.aggregation, request.uncertain, request.seed
     )
     notes += [*left_out, *_remarks(problem, board)]
-    return ranking(problem, f"{name} by {weighting.label}", board.left_out, notes, confidence), problem, board
+    return RankedSystems(f"{name} by {source.label}", source, board, problem, tuple(notes))
 
 
 def _criteria(
-    summary: CampaignSummary, criteria: tuple[str, ...], options: RankingOptions
+    summary: CampaignSummary, criteria: tuple[str, ...], request: RankingRequest
 ) -> dict[str, Measure]:
     """The measure for each criterion that counts."""
 
@@ -138,9 +140,9 @@ def _criteria(
             return criterion
         raise unknown("criterion", name, criteria)
 
-    without = set(map(meant, options.without))
-    told = {meant(name): measure for name, measure in options.measures.items()}
-    directions = {meant(name): direction for name, direction in options.directions.items()}
+    without = set(map(meant, request.without))
+    told = {meant(name): measure for name, measure in request.criteria.items()}
+    directions = {meant(name): direction for name, direction in request.directions.items()}
     found: dict[str, Measure] = {}
     for criterion in (criterion for criterion in criteria if criterion not in without):
         if (measure := measure_for(summary, told.get(criterion, criterion))) is None:
@@ -168,14 +170,14 @@ def _directed(measure: Measure, direction: Direction | None) -> Measure:
 
 
 def _counts(
-    summary: CampaignSummary, measures: tuple[Measure, ...], options: RankingOptions
+    summary: CampaignSummary, measures: tuple[Measure, ...], request: RankingRequest
 ) -> list[Measure]:
     """The further measures that uncertain scores need."""
-    if not options.uncertain:
+    if not request.uncertain:
         return []
     if not all(name in summary.measures for name in COUNTS):
         raise OmkgError(f"uncertain scores need tp, fp and fn, which {summary.campaign.name} does not have")
-    if options.view.aggregate != "micro" or not any(map(is_sampled, measures)):
+    if request.view.aggregate != "micro" or not any(map(is_sampled, measures)):
         raise OmkgError("uncertain scores need a micro-averaged criterion that follows from tp, fp and fn")
     return [MEASURES[name] for name in COUNTS if MEASURES[name] not in measures]
 

@@ -34,7 +34,7 @@ _OUTRANKING = """SELECT * {
 }"""
 _MADE = """SELECT ?version (MAX(?time) AS ?last) {
     ?run omkg:belongsTo $campaign .
-    ?made prov:used ?run ; omkg:softwareVersion ?version ; prov:endedAtTime ?time
+    ?made prov:wasInformedBy ?run ; omkg:softwareVersion ?version ; prov:endedAtTime ?time
 } GROUP BY ?version ORDER BY ?last"""
 _MACHINES = """SELECT DISTINCT ?processor ?cores ?limit ?shared {
     ?run omkg:belongsTo $campaign ; omkg:execution ?execution .

@@ -1,12 +1,12 @@
 """Comparing systems: whether they differ, by how much, and in which cells."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal
 
 from omkg.formats.alignment.memory import AlignmentLike, File
-from omkg.measures.catalogue import lookup, resolve
+from omkg.measures.catalogue import MeasureChoice, find_measure, measure_names, resolve
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.location import StoreLike
 from omkg.model.measure import Measure
@@ -15,20 +15,10 @@ from omkg.model.notices import notify
 from omkg.model.profile import Profile
 from omkg.model.table import Table
 from omkg.scoring.preparing import prepare, rules
-from omkg.views.comparison import differences
+from omkg.views.comparison.differences import TABLES
 from omkg.views.comparison.gate import DropLimits, drops, read_limits
-from omkg.views.comparison.pairs import MCNEMAR, Procedure, SystemPairs
+from omkg.views.comparison.pairs import Correction, Procedure, SignificanceTest, SystemPairs
 from omkg.workflows.analysis.versions import of_files, of_folders
-
-if TYPE_CHECKING:
-    from omkg.graph.change import Change
-
-_TABLES: dict[str, Callable[[SystemPairs, Procedure], Table]] = {
-    "pairs": differences.pairs_table,
-    "tests": differences.tests_table,
-    "ranks": differences.ranks_table,
-    "cells": lambda compared, _: differences.cells_table(compared),
-}
 
 
 def compare(
@@ -40,11 +30,11 @@ def compare(
     target: File | None = None,
     profile: File | Profile | None = None,
     threshold: float | None = None,
-    measures: Names = (),
+    measures: MeasureChoice = (),
     tests: Names = (),
-    show: str = "pairs",
-    method: str | None = None,
-    correction: str = "holm",
+    show: Literal["pairs", "tests", "ranks", "cells"] = "pairs",
+    method: SignificanceTest | None = None,
+    correction: Correction = "holm",
     alpha: float = 0.05,
     max_drop: DropLimits = None,
     max_test_drop: DropLimits = None,
@@ -56,18 +46,20 @@ def compare(
 
     `show` is pairs, tests, ranks or cells. The table's `errors` name each drop beyond a limit.
     """
-    if show not in _TABLES:
-        raise unknown("table", show, _TABLES)
+    if show not in TABLES:
+        raise unknown("table", show, TABLES)
     procedure, gates = (
         Procedure(method, correction, alpha),
         (read_limits(max_drop), read_limits(max_test_drop)),
     )
     limited = [name for limits in gates for name in limits if name]
-    plain = names(measures) or (("f1",) if not limited or any("" in limits for limits in gates) else ())
+    plain = measure_names(measures) or (
+        ("f1",) if not limited or any("" in limits for limits in gates) else ()
+    )
     wanted = names([*plain, *limited])
 
     def judge(compared: SystemPairs) -> Table:
-        table = _TABLES[show](compared, procedure)
+        table = TABLES[show](compared, procedure)
         _remark(compared, table, procedure)
         return replace(table, errors=_failures(compared, gates, plain))
 
@@ -94,67 +86,33 @@ def compare(
         raise OmkgError("a stored campaign keeps its own ontologies, profile and threshold")
     if any(gates) and not to and len(subjects) != 3:
         raise OmkgError("a limit on a drop needs an old and a new version: name two systems, or give `to=`")
-    return _stored(subjects, to, wanted, tests, judge, procedure if save and show != "cells" else None, store)
+    from omkg.store.derived.comparisons import ComparisonRequest, store_comparison
+    from omkg.store.store import Store
+
+    request = ComparisonRequest(
+        subjects[0], to, subjects[1:], wanted, names(tests), show, method, correction, alpha
+    )
+    home = Store.at(store)
+    with home.read() as reader:
+        if not (save and show != "cells" and home.can_keep("the comparison")):
+            return judge(request.pairs(reader))
+    # Under the lock, so that no run is replaced between the reading and the writing.
+    with home.write() as change:
+        compared = request.pairs(change.reader)
+        table = judge(compared)
+        store_comparison(change, request, compared, table)
+    return table
 
 
 def _are_files(subjects: Sequence[str]) -> bool:
     return len(subjects) == 2 and all(map(os.path.exists, subjects))
 
 
-def _stored(
-    subjects: Sequence[str],
-    to: str | None,
-    measures: Names,
-    tests: Names,
-    judge: Callable[[SystemPairs], Table],
-    kept: Procedure | None,
-    store: StoreLike,
-) -> Table:
-    from omkg.graph.sparql.reader import Reader
-    from omkg.store.store import Store
-    from omkg.views.comparison.stored import between, within
-
-    def pairs_in(reader: Reader) -> SystemPairs:
-        campaign, *systems = subjects
-        if to:
-            return between(reader, campaign, to, systems, measures, tests)
-        return within(reader, campaign, systems, measures, tests)
-
-    home = Store.at(store)
-    reader = home.read()
-    if kept is None:
-        return judge(pairs_in(reader))
-    del reader
-    # Under the lock, so that no run is replaced between the reading and the writing.
-    with home.write() as change:
-        compared = pairs_in(change.reader)
-        table = judge(compared)
-        _record(change, compared, table, kept)
-    return table
-
-
-def _record(change: "Change", compared: SystemPairs, table: Table, procedure: Procedure) -> None:
-    from omkg.graph.interpretations.comparisons import StoredComparison, put_comparison
-    from omkg.views.results import Participant
-
-    runs = {
-        side.name: [run for run in side.stored if run.test_name in compared.tests]
-        for side in compared.systems
-        if isinstance(side, Participant)
-    }
-    correction = "none" if "system" in table.columns else differences.correction_of(procedure)
-    for measure in compared.measures:
-        rows = [row for row in table if row["measure"] == measure.id]
-        from_cells = any(row.get("method") in MCNEMAR for row in rows)
-        put_comparison(change, StoredComparison(measure, runs, rows, correction, procedure.alpha, from_cells))
-
-
 def _failures(
     compared: SystemPairs, gates: Sequence[Mapping[str, float]], plain: Sequence[str]
 ) -> tuple[str, ...]:
     def measure(name: str) -> Measure:
-        meant = lookup(name)
-        return next(each for each in compared.measures if each.id in (name, meant and meant.id))
+        return find_measure(name, {each.id: each for each in compared.measures})
 
     failures: list[str] = []
     for each_test, limits in enumerate(gates):

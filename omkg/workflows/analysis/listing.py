@@ -1,10 +1,11 @@
 """Lists of what a store holds, and of what omkg offers."""
 
 from collections.abc import Callable, Iterable
+from typing import Literal
 
 from omkg.formats.config.profiles import built_in_profiles
 from omkg.graph.sparql.library import named_queries
-from omkg.measures.catalogue import MEASURES, family_of
+from omkg.measures.catalogue import MEASURES, family_of, own_families
 from omkg.model.errors import unknown
 from omkg.model.location import StoreLike
 from omkg.model.profile import Profile
@@ -17,7 +18,8 @@ STORED = ("campaigns", "tracks", "tests", "systems", "surveys", "tasks", "privat
 
 
 def _measures() -> Iterable[Row]:
-    for measure in MEASURES.values():
+    own = (each for name, family in own_families().items() for each in family.measures if each.id == name)
+    for measure in (*MEASURES.values(), *own):
         family = family_of(measure)
         needs = ", ".join(family.needs) if family.compute else "a run, or a table"
         yield {"measure": measure.id, "label": measure.label, "direction": measure.direction, "needs": needs}
@@ -52,7 +54,24 @@ _BUILT_IN: dict[str, Callable[[], Iterable[Row]]] = {
 LISTS = (*STORED, *_BUILT_IN)
 
 
-def listing(what: str = "campaigns", *, store: StoreLike = None) -> Table:
+def listing(
+    what: Literal[
+        "campaigns",
+        "tracks",
+        "tests",
+        "systems",
+        "surveys",
+        "tasks",
+        "private",
+        "measures",
+        "profiles",
+        "dimensions",
+        "queries",
+    ] = "campaigns",
+    *,
+    store: StoreLike = None,
+) -> Table:
+    """List what the store holds, or what omkg offers."""
     if what in _BUILT_IN:
         return Table.of(_BUILT_IN[what]())
     if what not in STORED:

@@ -7,11 +7,11 @@ from omkg.model.names import Names
 from omkg.store.store import Store
 from omkg.views.plots.canvas import Picture
 from omkg.views.plots.digraph import picture_format
-from omkg.views.plots.kinds import draw
+from omkg.views.plots.kinds import PlotName, draw
 
 
 def plot(
-    kind: str,
+    kind: PlotName,
     *campaigns: str,
     measure: str | None = None,
     systems: Names = (),

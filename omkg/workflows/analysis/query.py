@@ -11,11 +11,13 @@ from omkg.formats.files import read_text
 from omkg.graph.database.workers import WorkerLimits, Workers
 from omkg.graph.sparql.library import named_queries, named_query
 from omkg.graph.sparql.queries import Request, tabulate
-from omkg.graph.sparql.text import bind, with_prefixes
+from omkg.graph.sparql.text import Source, bind, with_prefixes
 from omkg.model.location import StoreLike
 from omkg.model.table import Table
 from omkg.model.track import Document
 from omkg.store.store import Store
+from omkg.views.queries import bound_query
+from omkg.workflows.analysis.sources import source_of
 
 
 def query(
@@ -29,19 +31,19 @@ def query(
 
     Each parameter takes the place of `$name` as an RDF term. omkg's prefixes need no declaration.
     """
-    sparql = query_text(text, parameters or {})
+    source = source_of(store, endpoint)
+    sparql = query_text(text, parameters or {}, source)
     if endpoint:
-        from omkg.graph.sparql.endpoint import Endpoint
+        return replace(source.select(sparql), query=sparql)
+    return replace(
+        _workers(os.getpid()).call(Store.at(store).generations.folder, tabulate, Request(sparql)),
+        query=sparql,
+    )
 
-        return replace(Endpoint(endpoint).select(sparql), query=sparql)
-    home = Store.at(store)
-    home.read()
-    return replace(_workers(os.getpid()).call(home.folder, tabulate, Request(sparql)), query=sparql)
 
-
-def query_text(text: str | Path, parameters: Mapping[str, object]) -> str:
+def query_text(text: str | Path, parameters: Mapping[str, object], source: Source | None = None) -> str:
     if isinstance(text, str) and text in named_queries():
-        return named_query(text).bound(parameters)
+        return bound_query(named_query(text), parameters, source)
     if isinstance(text, Path) or os.path.isfile(text) or re.fullmatch(r"\S+\.(rq|sparql)", text):
         return bind(read_text(Document.at(text)), parameters)
     if re.fullmatch(r"[\w-]*", text):

@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
 from omkg.formats.files import write_file
 from omkg.graph.campaigns import campaign_names
-from omkg.graph.database.public import read_public
 from omkg.model.errors import AccessError, OmkgError, unknown
 from omkg.model.location import StoreLike
 from omkg.store.store import Store
@@ -21,30 +21,32 @@ def report(
     campaign: str,
     output: str | Path | None = None,
     *,
-    format: str | None = None,
+    format: Literal["html", "latex"] | None = None,
     thresholds: Iterable[float] = (),
     standalone: bool = False,
-    private: bool = False,
+    include_private: bool = False,
     store: StoreLike = None,
 ) -> list[Path]:
     """Write an HTML page, or a LaTeX fragment with PDF figures beside it. Gives the files, the report first.
 
-    It shows only what is public, unless `private`. `standalone` makes the LaTeX a whole document.
+    It shows only what is public, unless `include_private`. `standalone` makes the LaTeX a whole document.
     """
-    path, format = _destination(campaign, output, format or ("latex" if standalone and not output else None))
-    if standalone and format != "latex":
+    path, kind = _destination(campaign, output, format or ("latex" if standalone and not output else None))
+    if standalone and kind != "latex":
         raise OmkgError("`standalone=True` is for LaTeX; an HTML report always stands alone")
     cuts = sorted(set(thresholds)) or THRESHOLDS
     if not all(map(math.isfinite, cuts)):
         raise OmkgError("a threshold must be a finite number")
     home = Store.at(store)
-    reader = home.read() if private else read_public(home.generations)
+    reader = home.read() if include_private else home.read_public()
     if campaign not in campaign_names(reader) and campaign in campaign_names(home.read()):
-        raise AccessError(f"the campaign {campaign} is private; `private=True` reports on it all the same")
-    document = build_report(reader, campaign, thresholds=cuts, private=private)
+        raise AccessError(
+            f"the campaign {campaign} is private; `include_private=True` reports on it all the same"
+        )
+    document = build_report(reader, campaign, thresholds=cuts, private=include_private)
     text, figures = (
         (as_html(document), {})
-        if format == "html"
+        if kind == "html"
         else as_latex(document, _plain(path.stem), standalone=standalone)
     )
     files = {path: text} | {path.with_name(name): data for name, data in figures.items()}

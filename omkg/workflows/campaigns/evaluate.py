@@ -8,7 +8,7 @@ from omkg.execution.executor import executor
 from omkg.formats.folders import opened
 from omkg.formats.track.results import read_results
 from omkg.formats.track.tracks import read_track
-from omkg.measures.catalogue import ALWAYS, families_of, resolve
+from omkg.measures.catalogue import ALWAYS, MeasureChoice, families_of, resolve
 from omkg.model.errors import OmkgError
 from omkg.model.location import StoreLike
 from omkg.model.measure import Measure
@@ -22,7 +22,7 @@ from omkg.scoring.cases import ScoringJob
 from omkg.scoring.inputs import MeasureInputs, measure_inputs
 from omkg.scoring.preparing import rules
 from omkg.scoring.totals import check_grouping, totals_table
-from omkg.views.cube.view import View
+from omkg.views.cube.view import Aggregate, View
 from omkg.workflows.campaigns.stored_files import stored_files
 
 
@@ -32,10 +32,10 @@ def evaluate(
     campaign: str | None = None,
     *,
     profile: str | Path | Profile | None = None,
-    measures: Names = (),
+    measures: MeasureChoice = (),
     threshold: float | None = None,
     by: Names = "system",
-    aggregate: str = "micro",
+    aggregate: Aggregate = "micro",
     year: int | None = None,
     description: str | None = None,
     blind: bool = False,
@@ -51,6 +51,7 @@ def evaluate(
     """Score, store, and give the campaign's table. Files that could not be read are named in its `errors`.
 
     A stored campaign keeps its profile and measures, so a new system can join with its name alone.
+    If only a reference has changed, every run on that case is scored again.
     """
     if save and campaign is None:
         raise OmkgError("name the campaign, or do not store the results")
@@ -70,20 +71,19 @@ def evaluate(
             from omkg.store.store import Store
             from omkg.views.cube.answer import answer
             from omkg.views.cube.dimensions import dimension
-            from omkg.workflows.campaigns.recording import jobs, plan_evaluation
-            from omkg.workflows.campaigns.storing import commit
+            from omkg.workflows.campaigns.planning import jobs, plan_evaluation
+            from omkg.workflows.campaigns.storing import Access, commit
 
             for name in view.by:
                 dimension(name)
             home = Store.at(store)
-            reader = home.read(or_empty=True)
-            evaluation = replace(
-                plan_evaluation(reader, view.campaigns[0], cases, scoring, ids, year, description),
-                inputs=inputs,
-            )
-            scored = score_all(jobs(reader, home.file_store, evaluation, submissions), workers)
-            del reader
-            commit(home, evaluation, scored, blind=blind, private=private)
+            with home.read(or_empty=True) as reader:
+                evaluation = plan_evaluation(
+                    reader, view.campaigns[0], cases, scoring, ids, year, description
+                )
+                work = jobs(reader, home.file_store, replace(evaluation, inputs=inputs), submissions)
+            scored = score_all(work, workers)
+            commit(home, evaluation, scored, Access(blind, private), unaided=unaided)
             table = answer(home.read(), view)
         else:
             check_grouping(view.by, view.aggregate)

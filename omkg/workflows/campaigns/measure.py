@@ -5,8 +5,9 @@ from pathlib import Path
 
 from omkg.execution.executor import executor
 from omkg.graph.campaigns import read_campaign
+from omkg.graph.campaigns.runs import read_runs
 from omkg.graph.tracks.cases import stored_case
-from omkg.measures.catalogue import family_of
+from omkg.measures.catalogue import MeasureChoice, family_of
 from omkg.model.errors import OmkgError
 from omkg.model.location import StoreLike
 from omkg.model.names import Names
@@ -18,14 +19,14 @@ from omkg.scoring.inputs import measure_inputs
 from omkg.store.store import Store
 from omkg.views.cube.answer import answer
 from omkg.views.cube.view import View
-from omkg.workflows.campaigns.recording import jobs, plan_evaluation
+from omkg.workflows.campaigns.planning import jobs, plan_evaluation
 from omkg.workflows.campaigns.stored_files import stored_files
 from omkg.workflows.campaigns.storing import commit
 
 
 def measure(
     campaign: str,
-    measures: Names = (),
+    measures: MeasureChoice = (),
     *,
     by: Names = "system",
     reasoner_timeout: Amount | None = None,
@@ -44,20 +45,23 @@ def measure(
         raise OmkgError(
             f"{taken[0]} is not computed from an alignment; `omkg run` or `import table` gives it"
         )
-    reader = home.read()
-    stored = read_campaign(reader, campaign)
-    if stored.origin != "computed":
-        raise OmkgError(
-            f"the campaign {campaign} holds {stored.origin} results, with no alignments to measure"
+    with home.read() as reader:
+        stored = read_campaign(reader, campaign)
+        if stored.origin != "computed":
+            raise OmkgError(
+                f"the campaign {campaign} holds {stored.origin} results, with no alignments to measure"
+            )
+        cases = tuple(stored_case(reader, home.file_store, test) for test in stored.tests.values())
+        track = Track(reader.value(stored.track, "rdfs:label"), cases)
+        check_measurable(chosen, track)
+        evaluation = replace(
+            plan_evaluation(reader, campaign, track, None, [each.id for each in chosen]), inputs=inputs
         )
-    cases = tuple(stored_case(reader, home.file_store, test) for test in stored.tests.values())
-    track = Track(reader.value(stored.track, "rdfs:label"), cases)
-    check_measurable(chosen, track)
-    evaluation = replace(
-        plan_evaluation(reader, campaign, track, None, [each.id for each in chosen]), inputs=inputs
-    )
+        # The commit would only leave these out where a kept file is damaged, so that is checked now.
+        if any({"peers", "unaided"}.intersection(family_of(each).needs) for each in chosen):
+            for run in read_runs(reader, stored):
+                run.submission(home.file_store)
+        work = jobs(reader, home.file_store, evaluation, ())
     with executor(scheduler) as workers:
-        scored = score_all(jobs(reader, home.file_store, evaluation, ()), workers)
-    del reader
-    commit(home, evaluation, scored)
+        commit(home, evaluation, score_all(work, workers), unaided=unaided)
     return answer(home.read(), View.of(campaign, by))

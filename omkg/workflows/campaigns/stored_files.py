@@ -2,7 +2,7 @@
 
 from omkg.model.errors import OmkgError
 from omkg.model.location import StoreLike
-from omkg.model.track import OK, Document
+from omkg.model.track import Document
 
 
 def stored_files(where: StoreLike, campaign: str | None) -> dict[tuple[str, str], Document] | None:
@@ -10,15 +10,15 @@ def stored_files(where: StoreLike, campaign: str | None) -> dict[tuple[str, str]
     if campaign is None:
         return None
     from omkg.graph.campaigns import read_campaign
-    from omkg.graph.campaigns.runs import read_runs
+    from omkg.graph.campaigns.runs import first_alignments, read_runs
     from omkg.store.store import Store
 
     store = Store.at(where)
-    reader = store.read()
-    files: dict[tuple[str, str], Document] = {}
-    for run in read_runs(reader, read_campaign(reader, campaign)):
-        if run.sha256 and run.status == OK and run.key[:2] not in files:
-            files[run.key[:2]] = store.file_store.get(run.sha256, f"{run.system_name} on {run.test_name}")
+    with store.read() as reader:
+        runs = first_alignments(read_runs(reader, read_campaign(reader, campaign)))
+    files = {
+        key: document for key, run in runs.items() if (document := run.submission(store.file_store).alignment)
+    }
     if not files:
         raise OmkgError(f"the campaign {campaign} holds no alignments")
     return files

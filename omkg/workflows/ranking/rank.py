@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
+from omkg.formats.config.task_profiles import task_profile
+from omkg.graph.campaigns import read_campaign
 from omkg.graph.change import Change
-from omkg.graph.interpretations.rankings import put_ranking
-from omkg.graph.preferences.surveys import survey_iri
 from omkg.graph.terms import Iri
 from omkg.model.digests import digest
 from omkg.model.errors import OmkgError
@@ -14,15 +15,13 @@ from omkg.model.location import StoreLike
 from omkg.model.measure import Direction
 from omkg.model.names import Names, names
 from omkg.model.notices import notify
-from omkg.model.weights import Method
-from omkg.ranking.problem import DecisionProblem
-from omkg.ranking.weights import Fit, fit
+from omkg.model.survey import Survey
+from omkg.model.weights import Aggregation, Engine, Method
+from omkg.ranking.weights import Fit
+from omkg.store.derived.rankings import store_ranking
 from omkg.store.store import Store
-from omkg.views.cube.conditions import Conditions
-from omkg.views.cube.summary import read_summary
-from omkg.views.cube.view import View
-from omkg.views.ranking.criteria import CriterionScores
-from omkg.views.ranking.systems import RankingOptions, WeightSource, rank_systems
+from omkg.views.cube.conditions import Conditions, parse_conditions
+from omkg.views.ranking.systems import RankingRequest, WeightSource, rank_systems, weights_for
 from omkg.views.ranking.tables import Ranking
 from omkg.workflows.ranking.surveys import add_answers, find_surveys, flag_contradictions
 
@@ -34,14 +33,14 @@ def rank(
     weights: Mapping[str, float] | None = None,
     task: str | None = None,
     sheet: str | None = None,
-    engine: str = Method.engine,
+    engine: Engine = "numpy",
     gamma_prior: tuple[float, float] = Method.gamma_prior,
     seed: int = Method.seed,
     importance: Mapping[str, float] | None = None,
-    aggregation: str = "mean",
+    aggregation: Aggregation = "mean",
     uncertain: bool = False,
     where: Conditions = (),
-    average: str = "micro",
+    average: Literal["micro", "mean", "macro"] = "micro",
     without: Names = (),
     criteria: Mapping[str, str] | None = None,
     benefit: Names = (),
@@ -51,74 +50,66 @@ def rank(
     store: StoreLike = None,
 ) -> Ranking:
     """By a survey (stored, or in files), stated weights, a task, or else the published weights."""
-    home, method = Store.at(store), Method(engine, gamma_prior, seed)
-    sources = [survey] if isinstance(survey, str | Path) else survey
+    home, sources = Store.at(store), [survey] if isinstance(survey, str | Path) else survey
     if sum(map(bool, (sources, weights is not None, task))) > 1:
         raise OmkgError("give only one of `survey=`, `weights=` and `task=`")
     if (importance or sheet) and not sources:
         raise OmkgError("`importance=` and `sheet=` need `survey=`")
     directions: dict[str, Direction] = dict.fromkeys(names(benefit), "benefit")
     directions |= dict.fromkeys(names(cost), "cost")
-    view = View.of(campaign, where=where, aggregate=average)
-    options = RankingOptions(view, aggregation, uncertain, seed, names(without), criteria or {}, directions)
-    # A mistyped campaign should not wait for the sampler.
-    read_summary(home.read(), campaign)
-    stored = False
-    if sources:
-        surveys, stored = find_surveys(sources, sheet, importance or {}, home)
-        if len(surveys) > 1:
-            raise OmkgError(f"choose one survey with `sheet=`: {', '.join(each.name for each in surveys)}")
-        flag_contradictions(surveys[0])
-        weighting = WeightSource.of_fit(fit(surveys[0], method))
-    elif weights is not None:
-        weighting = WeightSource.of_weights(weights)
-    else:
-        weighting = WeightSource.of_task(task) if task else WeightSource.published_with(home.read(), campaign)
-    if save:
+    request = RankingRequest(
+        campaign,
+        weights=None if weights is None else {name: float(weight) for name, weight in weights.items()},
+        task=task and task_profile(task).name,
+        engine=engine,
+        gamma_prior=tuple(map(float, gamma_prior)),
+        seed=seed,
+        aggregation=aggregation,
+        uncertain=uncertain,
+        where=tuple(map(str, parse_conditions(where))),
+        average=average,
+        without=names(without),
+        criteria=dict(criteria or {}),
+        directions=directions,
+    )
+    with home.read() as reader:
+        # A mistyped campaign should not wait for the sampler.
+        iri = read_campaign(reader, campaign, with_tests=False).iri
+        answered, told, stored = (
+            _one_survey(sources, sheet, importance or {}, home) if sources else (None, {}, False)
+        )
+        request = replace(request, survey=answered.name if answered else None, importance=told)
+        source = weights_for(reader, request, answered)
+        ranked = None if save and home.can_keep("the ranking") else rank_systems(reader, request, source)
+    if ranked is None:
         with home.write() as change:
-            result, problem, board = rank_systems(change.reader, weighting, options, confidence)
-            if weighting.fit and not stored:
-                weighting = replace(
-                    weighting, fit=_with_stored_survey(change, weighting.fit, board.evidence.campaign)
-                )
-            _record(change, weighting, options, problem, board)
-    else:
-        result = rank_systems(home.read(), weighting, options, confidence)[0]
-    for note in result.notes:
+            if source.fit and not stored:
+                source, answered = _with_stored_survey(change, source, source.fit, iri)
+                request = replace(request, survey=answered.name, importance={})
+            ranked = rank_systems(change.reader, request, source)
+            store_ranking(change, request, ranked, answered)
+    for note in ranked.notes:
         notify(note)
-    return result
+    return ranked.tables(confidence)
 
 
-def _with_stored_survey(change: Change, found: Fit, campaign: Iri) -> Fit:
+def _one_survey(
+    sources: Sequence[str | Path], sheet: str | None, importance: Mapping[str, float], home: Store
+) -> tuple[Survey, dict[str, float], bool]:
+    surveys, told, stored = find_surveys(sources, sheet, importance, home)
+    if len(surveys) > 1:
+        raise OmkgError(f"choose one survey with `sheet=`: {', '.join(each.name for each in surveys)}")
+    flag_contradictions(surveys[0])
+    return surveys[0], told, stored
+
+
+def _with_stored_survey(
+    change: Change, source: WeightSource, found: Fit, campaign: Iri
+) -> tuple[WeightSource, Survey]:
     """A file's answers become a survey of their own, which cannot mix with a stored one of the same name."""
     survey = found.survey
     answers = [(answer.best_to_other, answer.other_to_worst, answer.importance) for answer in survey.answers]
     name = f"{survey.name[:150]}-{digest(campaign, survey.criteria, answers)[:8]}"
     numbered = tuple(replace(answer, expert=str(number)) for number, answer in enumerate(survey.answers))
-    return replace(
-        found, survey=add_answers(change, replace(survey, name=name, answers=numbered), owner=campaign)
-    )
-
-
-def _record(
-    change: Change,
-    weighting: WeightSource,
-    options: RankingOptions,
-    problem: DecisionProblem,
-    board: CriterionScores,
-) -> None:
-    survey = weighting.fit and weighting.fit.survey
-    owners = [survey_iri(change.base, survey.name)] if survey else []
-    sampling = weighting.fit and (weighting.fit.method, [a.importance for a in weighting.fit.survey.answers])
-    facts = {
-        "rdfs:label": f"{options.view.campaigns[0]} by {weighting.label}",
-        "prov:wasDerivedFrom": [
-            *owners,
-            *board.evidence.datasets,
-            *([Iri(weighting.task)] if weighting.task else []),
-        ],
-        "omkg:averagedBy": options.view.aggregate,
-        "omkg:restrictedTo": [f"{c.name}{c.operator}{','.join(c.values)}" for c in options.view.where],
-    }
-    iri = board.evidence.campaign / "ranking" / digest(weighting.label, owners, sampling, options)
-    put_ranking(change, iri, problem, board.evidence, weighting.fit, facts, *owners)
+    kept = add_answers(change, replace(survey, name=name, answers=numbered), owner=campaign)
+    return replace(source, label=f"the survey {name}", fit=replace(found, survey=kept)), kept

@@ -130,8 +130,8 @@ def add_answers(
 
 def find_surveys(
     sources: Sequence[str | Path], sheet: str | None, importance: Mapping[str, float], store: Store
-) -> tuple[list[Survey], bool]:
-    """The surveys in some files, or the stored one with this name; and whether it is stored."""
+) -> tuple[list[Survey], dict[str, float], bool]:
+    """The surveys in files or the stored one, the importance under their names for the experts, and if it is stored."""
     if not sources:
         raise OmkgError("name a survey, or its files")
     path, name, secret = Path(sources[0]), str(sources[0]), None
@@ -147,10 +147,7 @@ def find_surveys(
         if not (found := experts.get(key(expert)) or experts.get(key(pseudonym(secret or "", expert)))):
             raise unknown("expert", expert, experts.values())
         told[found] = value
-    for index, survey in enumerate(surveys):
-        answers = tuple(replace(a, importance=told.get(a.expert, a.importance)) for a in survey.answers)
-        surveys[index] = replace(survey, answers=answers)
-    return surveys, bool(stored)
+    return surveys, told, bool(stored)
 
 
 def flag_contradictions(survey: Survey) -> None:

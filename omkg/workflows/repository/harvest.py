@@ -24,6 +24,8 @@ from omkg.model.location import StoreLike
 from omkg.model.notices import notify, progress
 from omkg.model.table import Table
 from omkg.model.track import Document
+from omkg.model.units import Amount, seconds
+from omkg.store.migration import upgraded
 from omkg.store.store import Store
 
 _GRAPHS_AT_ONCE = 100
@@ -35,7 +37,7 @@ def harvest(
     *,
     name: str | None = None,
     mapping: str | Path | None = None,
-    timeout: float = 60,
+    timeout: Amount = 60,
     store: StoreLike = None,
 ) -> Table:
     """From a SPARQL endpoint or a dump. Each campaign arrives as `its name@name`; harvesting again replaces them.
@@ -45,7 +47,7 @@ def harvest(
     home, location = Store.at(store), str(origin)
     remote = location.startswith(("http://", "https://"))
     name = name or (urlsplit(location).netloc if remote else split_name(location)[0])
-    source = _open(location, remote, timeout)
+    source = _open(location, remote, seconds(timeout))
     if mapping:
         results = apply_mapping(_mapping_text(mapping), source)
         if not results:
@@ -60,7 +62,7 @@ def harvest(
             if isinstance(source, Endpoint)
             else Reader(source.database, repository.iri)
         )
-        graphs = harvestable(theirs)
+        graphs = harvestable(upgraded(theirs))
         content = (
             f"{graph} {line}" for graph in graphs for line in as_text(triples_of(theirs, graph)).split("\n")
         )

@@ -30,7 +30,7 @@ def init(
     with home.write(rebuild_at=base_iri and _base(base_iri)) as change:
         old = home.read(or_empty=True)
         if base_iri:
-            copy_graphs(change, old, set(old.graphs()) - {VOCABULARY}, moved(old.base, change.base))
+            copy_graphs(change, old, set(old.graphs()) - {VOCABULARY}, moved(old, old.base, change.base))
         if base_iri or stated:
             described = read_repository(old) or Repository(change.base)
             put_repository(change, replace(described, iri=change.base, **stated))

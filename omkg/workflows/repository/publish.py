@@ -1,32 +1,28 @@
 """Sending the public graphs to a server that speaks the Graph Store Protocol."""
 
-import json
 from urllib.parse import urlencode
 from urllib.request import Request
 
-from omkg.formats.files import write_file
 from omkg.graph.copying import as_text, triples_of
-from omkg.graph.database.public import open_public
 from omkg.graph.sparql.client import Client
-from omkg.model.digests import text_digest
 from omkg.model.errors import RemoteError
 from omkg.model.location import StoreLike
 from omkg.model.notices import progress
 from omkg.model.table import Table
+from omkg.model.units import Amount, seconds
 from omkg.store.store import Store
 
 
-def publish(url: str, *, resend: bool = False, timeout: float = 300, store: StoreLike = None) -> Table:
+def publish(url: str, *, resend: bool = False, timeout: Amount = 300, store: StoreLike = None) -> Table:
     """Send what changed since the last time, and delete there what has since been removed or made private."""
-    home, client = Store.at(store), Client(url, timeout, credentials=True)
-    reader, revisions = open_public(home.generations)
-    ledger = home.folder / "published" / f"{text_digest(url, 16)}.json"
-    sent: dict[str, str] = json.loads(ledger.read_bytes()) if ledger.exists() else {}
+    home, client = Store.at(store), Client(url, seconds(timeout), credentials=True)
+    reader, revisions = home.open_public()
+    sent = home.ledgers.read(url)
     withdrawn = sorted(sent.keys() - revisions.keys())
     changed = sorted(graph for graph, revision in revisions.items() if resend or sent.get(graph) != revision)
     # Noted before they are sent, so that they can be withdrawn even if this process dies midway.
     sent |= dict.fromkeys(changed, "")
-    write_file(ledger, json.dumps(sent).encode())
+    home.ledgers.write(url, sent)
     try:
         for graph in withdrawn:
             _delete(client, graph)
@@ -36,7 +32,7 @@ def publish(url: str, *, resend: bool = False, timeout: float = 300, store: Stor
             client.send(Request(_address(url, graph), body, {"Content-Type": "text/turtle"}, method="PUT"))
             sent[graph] = revisions[graph]
     finally:
-        write_file(ledger, json.dumps(sent).encode())
+        home.ledgers.write(url, sent)
     return Table.of(
         [{"sent": len(changed), "withdrawn": len(withdrawn), "unchanged": len(revisions) - len(changed)}]
     )

@@ -1,59 +1,31 @@
-"""Moving RDF into and out of a store."""
+"""Adding RDF to a store, or restoring a store from its export."""
 
-import shutil
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import pyoxigraph
-from pyoxigraph import Quad, RdfFormat
+from pyoxigraph import Quad
 
-from omkg.formats.files import checksum, read_bytes, replacing, split_name
+from omkg.formats.files import read_bytes
 from omkg.formats.folders import opened
 from omkg.graph.access import set_private
+from omkg.graph.campaigns import campaign_names, find_campaign, read_campaign
+from omkg.graph.campaigns.earlier import keep_earlier
+from omkg.graph.campaigns.runs import read_runs
 from omkg.graph.change import Change
-from omkg.graph.copying import copy_graphs, moved, staged, triples_of
-from omkg.graph.database.public import read_public
+from omkg.graph.copying import Rename, copy_graphs, moved, staged, triples_of
 from omkg.graph.repository import read_repository
+from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
 from omkg.graph.vocabulary.ontology import VOCABULARY
 from omkg.model.errors import OmkgError
 from omkg.model.location import StoreLike
-from omkg.model.namespaces import PREFIXES
+from omkg.model.notices import notify
 from omkg.model.track import Document
+from omkg.store.migration import upgraded
 from omkg.store.store import Store
-
-_QUADS = {"nq": RdfFormat.N_QUADS, "trig": RdfFormat.TRIG}
-_TRIPLES = {
-    "ttl": RdfFormat.TURTLE,
-    "nt": RdfFormat.N_TRIPLES,
-    "jsonld": RdfFormat.JSON_LD,
-    "rdf": RdfFormat.RDF_XML,
-}
-_GRAPH_IN_ARCHIVE = "graph.nq"
-
-
-def export(output: str | Path, *, public: bool = False, store: StoreLike = None) -> None:
-    """Write the graph in the format of the file's suffix. A `.zip` also holds the source files."""
-    home, path = Store.at(store), Path(output)
-    extension = split_name(path.name)[1] or "nq"
-    if extension not in {*_QUADS, *_TRIPLES, "zip"}:
-        raise OmkgError(
-            f"the suffix of {path} names no format; choose one of {', '.join([*_QUADS, *_TRIPLES, 'zip'])}"
-        )
-    reader = read_public(home.generations) if public else home.read()
-    with replacing(path) as stream:
-        if extension in _QUADS:
-            reader.database.dump(stream, _QUADS[extension], prefixes=PREFIXES)
-        elif extension in _TRIPLES:
-            pyoxigraph.serialize(
-                (quad.triple for quad in reader.database), stream, _TRIPLES[extension], prefixes=PREFIXES
-            )
-        else:
-            with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                with archive.open(_GRAPH_IN_ARCHIVE, "w", force_zip64=True) as member:
-                    reader.database.dump(member, RdfFormat.N_QUADS)
-                for file in [] if public else sorted(home.file_store.folder.rglob("*")):
-                    archive.write(file, file.relative_to(home.folder))
+from omkg.workflows.repository.export import GRAPH_IN_ARCHIVE
 
 
 def import_rdf(
@@ -67,35 +39,94 @@ def import_rdf(
     if not zipfile.is_zipfile(file):
         return _import(Document.at(file), home, replace, private)
     with opened(file) as folder:
-        graph = Document(folder.path / _GRAPH_IN_ARCHIVE, f"{file}/{_GRAPH_IN_ARCHIVE}")
-        return _import(graph, home, replace, private, folder.path / "files")
+        graph = Document(folder.path / GRAPH_IN_ARCHIVE, f"{file}/{GRAPH_IN_ARCHIVE}")
+        return _import(graph, home, replace, private, folder.path)
 
 
-def _import(document: Document, home: Store, replace: bool, private: bool, files: Path | None = None) -> int:
-    incoming = staged(read_bytes(document), document.name, home.read(or_empty=True).base)
-    origin = read_repository(incoming)
-    restoring = origin and set(home.read(or_empty=True).graphs()) <= {
-        VOCABULARY,
-        home.read(or_empty=True).base,
-    }
+def _import(document: Document, home: Store, replace: bool, private: bool, backup: Path | None = None) -> int:
+    with home.read(or_empty=True) as ours:
+        incoming = staged(read_bytes(document), document.name, ours.base)
+        origin = read_repository(incoming)
+        restoring = origin is not None and _is_empty(ours)
+        own = restoring or (origin is not None and origin.id == getattr(read_repository(ours), "id", None))
+    if origin:
+        incoming = upgraded(Reader(incoming.database, origin.iri))
     with home.write(rebuild_at=origin.iri if origin and restoring else None) as change:
-        if restoring and len(home.read(or_empty=True).graphs()) > 2:
+        if restoring and not _is_empty(home.read(or_empty=True)):
             raise OmkgError("another command wrote to the store meanwhile; import again")
-        rename = moved(origin.iri, change.base) if origin and origin.iri != change.base else None
-        skipped = {VOCABULARY} if restoring or not origin else {VOCABULARY, origin.iri}
-        for graph in set(incoming.graphs()) - skipped:
-            name = Iri(rename(graph) if rename else graph)
-            if _is_new(
-                change, name, set(triples_of(incoming, graph, rename)) if change.has(name) else None, replace
-            ):
-                copy_graphs(change, incoming, [graph], rename)
-        written = list(change.written)
-        for graph in written if private else ():
-            set_private(change, graph)
-        for kept in files.glob("*/content.*") if files else ():
-            if checksum(kept) == kept.parent.name:
-                shutil.copytree(kept.parent, home.file_store.folder / kept.parent.name, dirs_exist_ok=True)
+        rename = moved(incoming, origin.iri, change.base) if origin and origin.iri != change.base else None
+        skipped = {
+            VOCABULARY,
+            *incoming.instances("omkg:Total"),
+            *([origin.iri] if origin and not restoring else []),
+        }
+        written = _copy(change, incoming, set(incoming.graphs()) - skipped, rename, replace)
+        for graph in written:
+            if private or _has_lost_its_marks(incoming, graph, document.name):
+                set_private(change, graph)
+        if backup:
+            home.file_store.adopt(backup / home.file_store.folder.name)
+        if backup and own:
+            home.ledgers.adopt(backup / home.ledgers.folder.name)
     return len(written)
+
+
+def _is_empty(reader: Reader) -> bool:
+    return set(reader.graphs()) <= {VOCABULARY, reader.base}
+
+
+def _has_lost_its_marks(incoming: Reader, graph: Iri, name: str) -> bool:
+    """Whether this is a whole store as plain triples, in which the private ones can no longer be told apart."""
+    flattened = incoming.ask(
+        "ASK { GRAPH $graph { ?other omkg:belongsTo omkg:Operator FILTER (?other != $graph) } }", graph=graph
+    )
+    if flattened:
+        notify(f"{name} holds private data but no named graphs, so all of it is kept private")
+    return flattened
+
+
+def _copy(
+    change: Change, incoming: Reader, graphs: set[Iri], rename: Rename | None, replace: bool
+) -> list[Iri]:
+    """Write the graphs that differ from the stored ones. Gives their names here."""
+    names = {graph: Iri(rename(graph) if rename else graph) for graph in graphs}
+    differing = {
+        names[graph]
+        for graph in graphs
+        if _is_new(
+            change,
+            names[graph],
+            set(triples_of(incoming, graph, rename)) if change.has(names[graph]) else None,
+            replace,
+        )
+    }
+    _clear_replaced(
+        change, incoming, {name: graph for graph, name in names.items() if name in differing}, rename
+    )
+    # An earlier result that was kept just now is not to be overwritten.
+    written = [
+        graph
+        for graph, name in names.items()
+        if (name in differing or name in change.removed) and name not in change.written
+    ]
+    copy_graphs(change, incoming, written, rename)
+    return [names[graph] for graph in written]
+
+
+def _clear_replaced(
+    change: Change, incoming: Reader, replaced: Mapping[Iri, Iri], rename: Rename | None
+) -> None:
+    """Remove what was measured of each run that is replaced, or that is on test data or rules that are."""
+    reader = change.reader
+    for name, iri in campaign_names(reader).items():
+        ours, other_basis = read_campaign(reader, name), False
+        if iri in replaced and (theirs := find_campaign(incoming, name)):
+            tests = {test: rename(each) if rename else each for test, each in theirs.tests.items()}
+            other_basis = (tests, theirs.profile) != (ours.tests, ours.profile)
+        for run in read_runs(reader, ours) if replaced else ():
+            if other_basis or run.iri in replaced:
+                keep_earlier(change, run)
+                change.remove(run.iri)
 
 
 def _is_new(change: Change, graph: Iri, triples: set[pyoxigraph.Triple] | None, replace: bool) -> bool:

@@ -7,10 +7,12 @@ from functools import partial
 
 from omkg.execution.jobs import Executor
 from omkg.execution.local import LOCAL
+from omkg.graph.access import guard_of, read_marks, unversioned
+from omkg.graph.campaigns import Campaign, campaign_iri
 from omkg.graph.campaigns.executions import put_execution
-from omkg.graph.campaigns.runs import read_runs
 from omkg.graph.campaigns.workflows import link_workflow, put_workflow
 from omkg.graph.change import Change
+from omkg.graph.sparql.reader import Reader
 from omkg.graph.tools.registry import put_namesake
 from omkg.matchers.runner import perform
 from omkg.measures.families.assistance import GAIN
@@ -23,9 +25,8 @@ from omkg.model.tool import Execution, Matcher
 from omkg.model.track import MISSING, OK, UNREADABLE, Submission
 from omkg.scoring.batches import score_all
 from omkg.store.store import Store
-from omkg.workflows.campaigns.recording import Evaluation, jobs, plan_evaluation
-from omkg.workflows.campaigns.stored_files import stored_files
-from omkg.workflows.campaigns.storing import commit
+from omkg.workflows.campaigns.planning import Evaluation, jobs, plan_evaluation
+from omkg.workflows.campaigns.storing import Access, commit
 from omkg.workflows.running.journal import Journal
 from omkg.workflows.running.schedule import Again, Schedule, jobs_of, schedule_of
 
@@ -42,8 +43,9 @@ def run_campaign(
     workers: Executor,
     again: Again,
 ) -> None:
+    plan_for_runs = replace(plan, blind=_is_blind(home.read(), evaluation, plan))
     journal = Journal(home.folder / "journal", evaluation.campaign.name)
-    wanted = {job.key: job for job in jobs_of(plan, matchers, evaluation)}
+    wanted = {job.key: job for job in jobs_of(plan_for_runs, matchers, evaluation)}
     schedule = schedule_of(wanted, home.read(), evaluation, journal, again)
     finished, results = list(schedule.recovered), workers.timed(perform, schedule.pending, plan.parallel)
     try:
@@ -59,30 +61,44 @@ def run_campaign(
     journal.discard(finished)
 
 
-def with_unaided(
+def run_unaided(
     home: Store,
     evaluation: Evaluation,
     plan: CampaignPlan,
     matchers: Sequence[Matcher],
     workers: Executor,
     again: Again,
-) -> Evaluation:
-    """Where a gain is wanted, first conduct a twin campaign without the input, to measure it against."""
-    campaign = evaluation.campaign
-    if not {measure.id for measure in GAIN.measures}.intersection(campaign.measures):
-        return evaluation
+) -> None:
+    """Where a gain is wanted, run a twin campaign without the input, to measure it against."""
+    campaign, name = evaluation.campaign, _twin_of(evaluation.campaign)
+    if name is None:
+        return
     if not plan.input:
         raise OmkgError("a gain cannot be measured while the input alignment is withheld")
-    name, about = f"{campaign.name}-unaided", f"The runs of {campaign.name} without the input alignment."
+    about = f"The runs of {campaign.name} without the input alignment."
     twin = plan_evaluation(
         home.read(), name, evaluation.track, campaign.profile, RECORDED, campaign.year, about
     )
-    hidden = plan.private or bool(home.read().value(campaign.iri, "dcterms:accessRights"))
-    run_campaign(home, twin, replace(plan, input=False, private=hidden), matchers, workers, again)
-    delivered = any(run.sha256 and run.status == OK for run in read_runs(home.read(), twin.campaign))
-    return replace(
-        evaluation, inputs=replace(evaluation.inputs, unaided=stored_files(home, name) if delivered else {})
+    run_campaign(home, twin, replace(plan, input=False, serves=campaign.name), matchers, workers, again)
+
+
+def _twin_of(campaign: Campaign) -> str | None:
+    return (
+        f"{campaign.name}-unaided"
+        if any(measure.id in campaign.measures for measure in GAIN.measures)
+        else None
     )
+
+
+def _is_blind(reader: Reader, evaluation: Evaluation, plan: CampaignPlan) -> bool:
+    """Whether any of its references is withheld, or is about to be."""
+    campaign, marks = evaluation.campaign, [mark for mark in read_marks(reader) if mark.blind]
+    own = {campaign.iri, campaign.track, campaign_iri(reader.base, plan.serves or campaign.name)}
+    own |= {
+        guard_of(test, evaluation.checksums[name].get("reference")) for name, test in campaign.tests.items()
+    }
+    own |= {unversioned(test) for test in campaign.tests.values()}
+    return plan.blind or any(own & {mark.resource, *mark.withheld} for mark in marks)
 
 
 def _tell_first_failure(execution: Execution, earlier: Sequence[Execution]) -> None:
@@ -140,8 +156,10 @@ def _store(
         home,
         evaluation,
         scored,
-        blind=plan.blind,
-        private=plan.private,
+        Access(
+            plan.blind, plan.private, campaign_iri(home.read().base, plan.serves) if plan.serves else None
+        ),
+        unaided=_twin_of(evaluation.campaign),
         also=partial(_describe, evaluation, plan, schedule, executions),
     )
     _tell_failures(executions, evaluation.campaign.name)
@@ -185,7 +203,7 @@ def _describe(
     for execution in executions:
         put_execution(change, evaluation.campaign.iri, execution)
     if plan.workflow:
-        link_workflow(change, evaluation.campaign.iri, put_workflow(change, plan.workflow, plan.private))
+        link_workflow(change, evaluation.campaign.iri, put_workflow(change, plan.workflow))
 
 
 def _tell_failures(executions: Sequence[Execution], campaign: str) -> None:

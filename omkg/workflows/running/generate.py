@@ -4,11 +4,12 @@ import os
 import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Literal
 
 from omkg.formats.track.generated import write_manifest
 from omkg.generator.series import check, write_track
 from omkg.model.errors import OmkgError
-from omkg.model.generation import BENCHMARK, SCALABILITY, Generation, Manifest
+from omkg.model.generation import BENCHMARK, SCALABILITY, Generation, Manifest, secret_seed
 from omkg.model.table import Table
 from omkg.model.track import Document
 
@@ -17,8 +18,9 @@ def generate(
     ontology: str | Path | None = None,
     *,
     output: str | Path,
-    series: str | None = None,
-    seed: int = 0,
+    series: Literal["benchmark", "scalability", "interoperability"] | None = None,
+    seed: int | None = None,
+    blind: bool = False,
     tests: Iterable[str | int] = (),
     alter: Mapping[str, float] | None = None,
     sizes: Iterable[int] = (),
@@ -28,12 +30,15 @@ def generate(
     """Write a track with right references into the new folder `output`, and list its cases.
 
     The series benchmark and interoperability start from `ontology`; scalability takes `sizes`.
+    With no `seed`, it is 0, or a secret one if the track is to be `blind`.
     """
     start, *word_lists = (Document.at(path) if path else None for path in (ontology, synonyms, translations))
     sizes, numbers = tuple(sizes), tuple(map(str, [tests] if isinstance(tests, str) else tests))
-    series = series or (SCALABILITY if sizes else BENCHMARK)
+    if seed is None:
+        seed = secret_seed() if blind else 0
+    kind = series or (SCALABILITY if sizes else BENCHMARK)
     manifest = write(
-        Generation(series, start, seed, numbers, dict(alter or {}), sizes, *word_lists), Path(output)
+        Generation(kind, start, seed, numbers, dict(alter or {}), sizes, *word_lists), Path(output)
     )
     return Table.of(
         {"test": case.name, "group": case.group, "entities": case.size, "description": case.description}

@@ -14,11 +14,15 @@ from omkg.formats.config.campaigns import read_plan
 from omkg.formats.config.parameters import read_parameters
 from omkg.formats.folders import opened
 from omkg.formats.track.tracks import read_track
+from omkg.graph.access import read_marks
+from omkg.graph.campaigns import campaign_iri
 from omkg.graph.tools.registry import find_matcher
-from omkg.matchers import kinds
+from omkg.graph.tracks.generation import seed_for
+from omkg.matchers import command, kinds
+from omkg.matchers.environment import Environment, named_variables
 from omkg.matchers.function import BASELINE_PREFIX, BASELINES
 from omkg.matchers.packages import packed
-from omkg.measures.catalogue import families_of, resolve
+from omkg.measures.catalogue import MeasureChoice, families_of, measure_names, resolve
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.location import StoreLike
 from omkg.model.names import Names, check_name, names
@@ -33,9 +37,10 @@ from omkg.scoring.inputs import NEEDS, MeasureInputs, budget_of
 from omkg.scoring.preparing import rules
 from omkg.store.store import Store
 from omkg.views.cube.efficiency import run_table, run_view
-from omkg.workflows.campaigns.recording import Evaluation, plan_evaluation
+from omkg.views.cube.view import Aggregate
+from omkg.workflows.campaigns.planning import Evaluation, plan_evaluation
 from omkg.workflows.running import generate
-from omkg.workflows.running.campaign import RECORDED, run_campaign, with_unaided
+from omkg.workflows.running.campaign import RECORDED, run_campaign, run_unaided
 from omkg.workflows.running.scaling import tell_scaling
 from omkg.workflows.running.schedule import Again
 
@@ -58,13 +63,14 @@ def run(
     input: bool | None = None,
     again: Again = "none",
     profile: str | Path | Profile | None = None,
-    measures: Names = (),
+    measures: MeasureChoice = (),
     by: Names = "system",
-    aggregate: str = "micro",
+    aggregate: Aggregate = "micro",
     blind: bool = False,
     private: bool = False,
     reasoner_timeout: Amount | None = None,
     reasoner_memory: Amount | None = None,
+    env: Names | Mapping[str, str] = (),
     seals_client: str | Path | None = None,
     scheduler: str | None = None,
     store: StoreLike = None,
@@ -72,6 +78,7 @@ def run(
     """Run the matchers on a track, or do what a campaign file says; then score, store and tabulate.
 
     Arguments take precedence over the file. Finished runs are kept, so a second call does only what is left.
+    `env` names environment variables, or gives them as NAME=VALUE; in a blind run, matchers get few others.
     """
     if again not in get_args(Again):
         raise unknown("choice for again", str(again), get_args(Again))
@@ -91,12 +98,13 @@ def run(
     plan = replace(
         plan,
         matchers={**plan.matchers, **{matcher.name: (matcher, Path()) for matcher in _given(matchers)}},
-        measures=names([*plan.measures, *names(measures)]),
+        measures=names([*plan.measures, *measure_names(measures)]),
         limits=RunLimits(
             plan.limits.timeout if timeout is None else seconds(timeout),
             plan.limits.memory if memory is None else size_in_bytes(memory),
         ),
         budget=budget_of(reasoner_timeout, reasoner_memory),
+        env=named_variables([env] if isinstance(env, str) else env),
         blind=plan.blind or blind,
         private=plan.private or private,
         **{key: value for key, value in stated.items() if value is not None},
@@ -123,21 +131,19 @@ def _carry_out(
         ]
         for matcher in matchers if not scheduler else ():
             with kinds.about(matcher):
+                if kinds.kind_of(matcher).name == "command":
+                    command.check_placeholders(
+                        matcher.spec, {*Environment(plan.blind, plan.env).variables(""), "PWD", "TMPDIR"}
+                    )
                 kinds.kind_of(matcher).check(matcher)
         workers = stack.enter_context(executor(scheduler))
-        evaluations = _evaluations(plan, list(_tracks(plan, scratch, stack)), home)
+        evaluations = _evaluations(plan, list(_tracks(plan, home, scratch, stack)), home)
         # Makes the store, so that one that cannot be written is known now.
         with home.write():
             pass
         for evaluation in evaluations:
-            run_campaign(
-                home,
-                with_unaided(home, evaluation, plan, matchers, workers, again),
-                plan,
-                matchers,
-                workers,
-                again,
-            )
+            run_unaided(home, evaluation, plan, matchers, workers, again)
+            run_campaign(home, evaluation, plan, matchers, workers, again)
             tell_scaling(home, evaluation)
     return tuple(evaluation.campaign.name for evaluation in evaluations)
 
@@ -182,12 +188,25 @@ def _ready(
     return kinds.with_seals_client(matcher, plan.seals_client)
 
 
-def _tracks(plan: CampaignPlan, scratch: Path, stack: ExitStack) -> Iterator[Track]:
+def _tracks(plan: CampaignPlan, home: Store, scratch: Path, stack: ExitStack) -> Iterator[Track]:
     for path in plan.tracks:
         yield read_track(stack.enter_context(opened(path)))
     for number, (name, generation) in enumerate(plan.generate.items()):
+        if name in plan.unseeded:
+            generation = replace(generation, seed=_seed(plan, name, home))
         generate.write(generation, folder := scratch / f"track-{number}")
         yield replace(read_track(stack.enter_context(opened(folder))), name=name)
+
+
+def _seed(plan: CampaignPlan, track: str, home: Store) -> int:
+    with home.write() as change:
+        iri = campaign_iri(change.base, _campaign_name(plan, track))
+        marked = {mark.resource for mark in read_marks(change.reader)} & {iri, change.base / "track" / track}
+        return seed_for(change, iri, withheld=plan.blind or plan.private or bool(marked))
+
+
+def _campaign_name(plan: CampaignPlan, track: str) -> str:
+    return f"{plan.name}-{track}" if len(plan.tracks) + len(plan.generate) > 1 else plan.name
 
 
 def _evaluations(plan: CampaignPlan, tracks: list[Track], home: Store) -> list[Evaluation]:
@@ -207,7 +226,7 @@ def _evaluations(plan: CampaignPlan, tracks: list[Track], home: Store) -> list[E
     for track in tracks:
         cases = [case for case in track.cases if any(fnmatchcase(case.name, p) for p in plan.tests or ["*"])]
         if cases:
-            name = f"{plan.name}-{track.name}" if len(tracks) > 1 else plan.name
+            name = _campaign_name(plan, track.name)
             track = replace(track, cases=tuple(cases))
             check_measurable(chosen, track)
             ids = [*(measure.id for measure in chosen), *RECORDED]

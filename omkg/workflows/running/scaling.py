@@ -7,7 +7,7 @@ from omkg.model.notices import notify
 from omkg.model.table import Table
 from omkg.store.store import Store
 from omkg.views.cube.efficiency import scaling_table
-from omkg.workflows.campaigns.recording import Evaluation
+from omkg.workflows.campaigns.planning import Evaluation
 
 _UNITS = {"runtime": "s", "peak_memory": "bytes"}
 

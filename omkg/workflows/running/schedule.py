@@ -13,6 +13,7 @@ from omkg.formats.ontology.companions import companions
 from omkg.graph.campaigns.executions import StoredExecution, read_execution
 from omkg.graph.campaigns.runs import StoredRun, read_runs
 from omkg.graph.sparql.reader import Reader
+from omkg.matchers.environment import Environment
 from omkg.matchers.runner import MatcherJob
 from omkg.model.digests import text_digest
 from omkg.model.errors import OmkgError
@@ -20,7 +21,7 @@ from omkg.model.notices import notify, plural
 from omkg.model.plan import CampaignPlan
 from omkg.model.tool import Execution, Matcher, RunLimits
 from omkg.model.track import MISSING, OK, Document, RunKey, TestCase
-from omkg.workflows.campaigns.recording import Evaluation
+from omkg.workflows.campaigns.planning import Evaluation
 from omkg.workflows.running.journal import Journal
 
 # Which finished runs are made again although nothing has changed.
@@ -58,9 +59,13 @@ def jobs_of(plan: CampaignPlan, matchers: Sequence[Matcher], evaluation: Evaluat
                 matcher, case.name, source, target, case.input if plan.input else None, imports, text
             )
             once.append(replace(job, fingerprint=_hash([digests[matcher.name], given, text])))
+    environment, shared_cores = Environment(plan.blind, plan.env), plan.parallel > 1
     for repeat in range(1, plan.repeat + 1):
         yield from (
-            replace(job, repeat=repeat, limits=plan.limits, shared_cores=plan.parallel > 1) for job in once
+            replace(
+                job, repeat=repeat, limits=plan.limits, shared_cores=shared_cores, environment=environment
+            )
+            for job in once
         )
 
 
@@ -107,7 +112,9 @@ def schedule_of(
         elif not ((old := earlier.get(key)) and _holds(old, job, again)):
             pending.append(job)
     for system in sorted({key[0] for key in stale}):
-        notify(f"{system} is not what it was, so its stored runs are replaced")
+        notify(
+            f"{system} is not what it was, so its stored runs are replaced; `omkg query earlier-results` lists them"
+        )
     if kept := len(jobs) - len(pending):
         notify(
             f'{plural(kept, "finished run")} kept, {len(pending):,} to do; `again="all"` would start afresh'

@@ -14,7 +14,7 @@ CONTEXT = """<:campaign> a omkg:Campaign . <:test> a omkg:TestCase . <:m> a qb:M
 VALID = """
 <:c> a omkg:SystemComparison ; omkg:comparedCampaign <:campaign> ; omkg:comparedOn <:test> ;
     omkg:comparedMeasure <:m> ; omkg:pValueCorrection "holm" ; omkg:significanceLevel 0.05e0 ;
-    omkg:finding <:pair>, <:rank> ; prov:wasDerivedFrom <:run1>, <:run2> ;
+    omkg:finding <:pair>, <:rank> ; omkg:comparedRun <:run1>, <:run2> ;
     prov:generatedAtTime "2027-01-01T00:00:00Z"^^xsd:dateTime .
 <:pair> a omkg:PairFinding ; omkg:systemA <:a> ; omkg:systemB <:b> ; omkg:campaignOfA <:campaign> ;
     omkg:campaignOfB <:campaign> ; omkg:valueOfA 0.5e0 ; omkg:valueOfB 0.6e0 ; omkg:changeFromAToB 0.1e0 ;

@@ -25,10 +25,11 @@ VALID = f"""
 <:sum> a spdx:Checksum ; spdx:algorithm spdx:checksumAlgorithm_sha256 ; spdx:checksumValue "{SHA}"^^xsd:hexBinary .
 <:campaign> a omkg:Campaign ; rdfs:label "c" ; omkg:origin "computed" ; omkg:track <:track> ; omkg:profile <:profile> ;
     dcterms:created "2027-01-01T00:00:00Z"^^xsd:dateTime .
+<:total> a omkg:Total ; omkg:totalOf <:campaign> ; omkg:totalFor <:system> .
 <:profile> a omkg:Profile ; rdfs:label "p" .
 <:run> a omkg:Run ; omkg:campaign <:campaign> ; omkg:system <:system> ; omkg:test <:test> ;
     omkg:repeat 1 ; omkg:status "ok" .
-<:activity> a omkg:Measurement ; omkg:origin "computed" ; prov:used <:run> ; omkg:softwareVersion "1" ;
+<:activity> a omkg:Measurement ; omkg:origin "computed" ; prov:wasInformedBy <:run> ; omkg:softwareVersion "1" ;
     prov:endedAtTime "2027-01-01T00:00:00Z"^^xsd:dateTime .
 <:m> a qb:MeasureProperty ; rdfs:label "m" ; dcterms:identifier "m" ; omkg:direction "cost" ; omkg:aggregation "sum" ;
     rdfs:range xsd:double ; omkg:minimum 0e0 ; omkg:maximum 1e0 .
@@ -55,8 +56,9 @@ BREACHES = [
     ("Checksum", SHA, "abcd"),
     ("Campaign", 'omkg:origin "computed" ; omkg:track', 'omkg:origin "dreamt" ; omkg:track'),
     ("Profile", 'rdfs:label "p"', 'rdfs:label "p" ; omkg:dropIdentities "yes"'),
+    ("Total", "omkg:totalFor <:system>", "omkg:totalFor <:test>"),
     ("Run", "omkg:repeat 1", "omkg:repeat 0"),
-    ("Measurement", "prov:used <:run> ;", ""),
+    ("Measurement", "prov:wasInformedBy <:run> ;", ""),
     ("Measure", 'omkg:direction "cost"', 'omkg:direction "up"'),
     ("Result", "omkg:AllEntities", "omkg:Others"),
     ("Interpretation", ' ; rdfs:label "i"', ""),

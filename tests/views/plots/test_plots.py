@@ -10,7 +10,6 @@ from lxml import etree
 from support import small_track, write
 
 import omkg
-from omkg.graph.database.public import read_public
 from omkg.measures.catalogue import MEASURES
 from omkg.views.chart import chart, render_chart
 from omkg.views.plots.canvas import frame, styled
@@ -137,7 +136,7 @@ def test_what_cannot_be_drawn_is_explained(flawed, omkg_cli, arguments, message)
 def test_a_blind_campaign_has_no_public_curves(flawed, tmp_path):
     store = omkg.Store.at(shutil.copytree(flawed.folder, tmp_path / "store"))
     omkg.set_access("c", "blind")
-    reader = read_public(store.generations)
+    reader = store.read_public()
     assert possible_plots(Selection.of(reader, ["c"])) == ["triangle", "heatmap", "critical-difference"]
     with pytest.raises(omkg.OmkgError, match="blind"):
         render_plot(reader, "threshold", ["c"])

@@ -7,7 +7,6 @@ from scipy import stats
 from support import pairs, small_track, write
 
 import omkg
-from omkg.graph.database.public import read_public
 from omkg.views.comparison.differences import pairs_table
 from omkg.views.comparison.pairs import Procedure
 from omkg.views.comparison.stored import within
@@ -34,7 +33,7 @@ def campaign(folder, name="c", cases=("t",), systems=None, reference=REFERENCE, 
 
 
 def public():
-    return read_public(omkg.Store.at().generations)
+    return omkg.Store.at().read_public()
 
 
 def test_two_files_need_no_store(files, omkg_cli):
@@ -144,7 +143,7 @@ def test_stored_systems_give_what_their_files_give(files, tmp_path):
             assert stored.column(name) == direct.column(name)
 
 
-def test_a_comparison_is_stored_once_and_goes_with_its_runs(tmp_path):
+def test_a_comparison_is_stored_once_and_follows_its_runs(tmp_path):
     _, results = campaign(tmp_path)
     omkg.compare("c", save=False)
     assert not omkg.query(COMPARISONS)
@@ -153,7 +152,11 @@ def test_a_comparison_is_stored_once_and_goes_with_its_runs(tmp_path):
     assert [(row["a"], row["p"], row["lost"]) for row in found] == [("Old", rows[0]["p"], 2)]
     write(results / "t" / "New.tsv", pairs("a"))
     omkg.evaluate(results.parent / "track", results, "c")
-    assert not omkg.query(COMPARISONS) and not omkg.query("SELECT * { ?f omkg:cellsLost ?n }")
+    (again,) = omkg.compare("c", "Old", "New", save=False)
+    assert omkg.query("SELECT ?n { ?f omkg:cellsLost ?n }")["n"] == [again["lost"]] != [2]
+    with pytest.warns(omkg.Notice, match="comparison of c is withdrawn"):
+        omkg.remove("c", system="New")
+    assert not omkg.query(COMPARISONS)
 
 
 def test_what_was_counted_from_blind_cells_stays_blind(tmp_path):

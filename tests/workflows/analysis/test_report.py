@@ -70,7 +70,7 @@ def test_a_blind_report_has_scores_but_nothing_from_cells(campaign, tmp_path):
     assert rows(root, "Results")[ODD][:7] == ["8", "8", "0", "0", "1.000", "1.000", "1.000"]
     assert "no curves, threshold tables or McNemar" in root.text_content()
     assert "Thresholds" not in root.xpath("//h2/text()") and "mid-p" not in root.text_content()
-    whole = page(campaign, tmp_path, private=True)
+    whole = page(campaign, tmp_path, include_private=True)
     assert "Thresholds" in whole.xpath("//h2/text()") and "private data" in whole.text_content()
 
 
@@ -79,7 +79,11 @@ def test_private_tools_and_campaigns_are_not_reported(campaign, tmp_path, omkg_c
     assert "Partial" not in page(campaign, tmp_path).text_content()
     omkg.set_access(campaign, "private")
     result = omkg_cli("report", campaign, "-o", tmp_path / "secret.html")
-    assert result.exit_code == 1 and "--private" in result.stderr and not (tmp_path / "secret.html").exists()
+    assert (
+        result.exit_code == 1
+        and "--include-private" in result.stderr
+        and not (tmp_path / "secret.html").exists()
+    )
 
 
 @pytest.mark.parametrize("standalone", [False, True])

@@ -95,10 +95,10 @@ def test_a_campaign_keeps_one_profile_and_one_set_of_test_data(inputs):
     omkg.evaluate(*inputs, "c")
     with pytest.raises(OmkgError, match="under other rules"):
         omkg.evaluate(*inputs, "c", profile="melt")
-    write(inputs[0] / "two" / "reference.tsv", pairs("c"))
-    with pytest.raises(OmkgError, match="the case two differs"):
+    write(inputs[0] / "three" / "reference.tsv", pairs("c"))
+    with pytest.raises(OmkgError, match="the case three differs"):
         omkg.evaluate(*inputs, "c")
-    assert omkg.evaluate(*inputs, "corrected")[0]["fn"] == 0
+    assert omkg.evaluate(*inputs, "larger")[0]["fn"] == 3
     assert omkg.view("c")[0]["fn"] == 2
 
 

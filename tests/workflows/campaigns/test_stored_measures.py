@@ -54,7 +54,7 @@ def test_a_bound_is_stored_as_one_until_it_is_measured_again(tmp_path):
         *library(tmp_path, BEYOND_THE_GRAPH), "c", measures="min_removals", reasoner_timeout="0.000001"
     )
     assert by_system(hurried, "min_removals_bound") == {"Bold": "lower", "Shy": "lower"}
-    assert len(omkg.query("SELECT * { ?result omkg:lowerBoundOn omkg:minRemovals }")) == 2
+    assert len(omkg.query("SELECT * { ?result a qb:Observation ; omkg:lowerBoundOn omkg:minRemovals }")) == 2
     exact = omkg.measure("c", "min_removals")
     assert by_system(exact, "min_removals") == {"Bold": 1, "Shy": 0}
     assert not any(by_system(exact, "min_removals_bound").values())

@@ -3,8 +3,8 @@ from support import expected, small_track, write
 
 import omkg
 from omkg.formats.config.task_profiles import task_profiles
-from omkg.graph.database.public import read_public
-from omkg.views.ranking.systems import rank_for
+from omkg.model.survey import single_answer
+from omkg.views.ranking.systems import RankingRequest, rank_systems, weights_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.Notice")
 
@@ -101,7 +101,7 @@ def test_a_ranking_is_as_public_as_its_campaign_and_own_weights_never_are(tmp_pa
     omkg.rank("c", survey=panel)
 
     def public(pattern):
-        return read_public(omkg.Store.at().generations).ask(f"ASK {{ {pattern} }}")
+        return omkg.Store.at().read_public().ask(f"ASK {{ {pattern} }}")
 
     shown = ("?x omkg:ecp ?y", "?x omkg:chance ?y", "?x omkg:weightValue ?y", "?x a omkg:Survey")
     assert not any(map(public, shown))
@@ -188,9 +188,16 @@ def test_requests_that_cannot_be_met(peek, campaign, given, message):
 
 
 def test_one_persons_answer_ranks_through_the_public_reader(demo_store):
-    reader = read_public(demo_store.generations)
-    precise = rank_for(reader, "demo", comparisons={"precision": (1, 9), "recall": (9, 1)})
-    thorough = rank_for(reader, "demo", comparisons={"precision": (9, 1), "recall": (1, 9)})
+    reader = demo_store.read_public()
+
+    def rank_for(campaign, comparisons=None, task=None):
+        request = RankingRequest(campaign, task=task)
+        return rank_systems(
+            reader, request, weights_for(reader, request, comparisons and single_answer(comparisons))
+        ).tables()
+
+    precise = rank_for("demo", comparisons={"precision": (1, 9), "recall": (9, 1)})
+    thorough = rank_for("demo", comparisons={"precision": (9, 1), "recall": (1, 9)})
     assert (precise[0]["system"], thorough[0]["system"]) == ("Careful", "Eager")
     assert ">Careful</text>" in precise.graph.svg()
-    assert rank_for(reader, "oaei-2018-anatomy", task="data-integration")[0]["system"] == "AML"
+    assert rank_for("oaei-2018-anatomy", task="data-integration")[0]["system"] == "AML"

@@ -2,7 +2,6 @@ import pytest
 from support import write
 
 import omkg
-from omkg.graph.database.public import read_public
 from omkg.graph.preferences.surveys import read_survey
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.Notice")
@@ -23,7 +22,10 @@ def test_answers_are_stored_under_pseudonyms_and_kept_private(tmp_path):
     assert stored("PANEL") == [((1, 5), (5, 1)), ((3, 1), (1, 4))]
     assert not omkg.query('SELECT * { ?s ?p ?o FILTER regex(concat(str(?s), str(?o)), "First|Second") }')
     omkg.weights("panel")
-    public = read_public(omkg.Store.at().generations)
+    assert not omkg.Store.at().read_public().ask("ASK { ?x omkg:weightValue ?y }")
+    omkg.answer_survey("panel", "Third", {"P": (1, 2), "R": (2, 1)})
+    omkg.weights("panel")
+    public = omkg.Store.at().read_public()
     assert public.ask("ASK { ?x omkg:effectiveDraws ?y }")
     assert not public.ask("ASK { ?x omkg:pseudonym|omkg:bestToOther|omkg:pseudonymKey ?y }")
 

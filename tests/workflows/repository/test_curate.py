@@ -4,7 +4,6 @@ from support import small_track, write
 
 import omkg
 from omkg import OmkgError, Store
-from omkg.graph.database.public import read_public
 from omkg.model.errors import ShapeError
 
 
@@ -18,7 +17,7 @@ def quads(store=None):
 
 
 def public_text():
-    return "\n".join(map(str, read_public(Store.at().generations).database))
+    return "\n".join(map(str, Store.at().read_public().database))
 
 
 def test_removal_leaves_a_whole_store_and_drops_unused_files(inputs):
@@ -98,7 +97,7 @@ def test_errors_that_quote_paths_are_never_public(inputs):
 def test_export_and_import_restore_an_equal_store(inputs, tmp_path, name):
     omkg.init(base_iri="https://example.org/oaei", title="Ours", publisher="An organisation")
     omkg.evaluate(*inputs, "c", blind=True)
-    omkg.export(tmp_path / name)
+    omkg.export(tmp_path / name, include_private=not name.endswith("zip"))
     omkg.import_rdf(tmp_path / name, store=tmp_path / "copy")
     assert quads(tmp_path / "copy") == quads()
     assert omkg.import_rdf(tmp_path / name) == 0
@@ -110,7 +109,7 @@ def test_export_and_import_restore_an_equal_store(inputs, tmp_path, name):
 
 
 def test_the_demo_restores_whole_and_conforms(demo_store, tmp_path):
-    omkg.export(tmp_path / "dump.nq")
+    omkg.export(tmp_path / "dump.nq", include_private=True)
     omkg.import_rdf(tmp_path / "dump.nq", store=tmp_path / "copy")
     assert len(quads(tmp_path / "copy")) == len(quads())
     assert omkg.view("demo", store=tmp_path / "copy") == omkg.view("demo")

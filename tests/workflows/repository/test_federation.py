@@ -10,7 +10,6 @@ from support import program, require, small_track, write
 
 import omkg
 from omkg import OmkgError, Store
-from omkg.graph.database.public import read_public
 from omkg.model.errors import RemoteError
 
 REFERENCES = {"101": "a b c", "201": "a b"}
@@ -96,7 +95,7 @@ def test_two_services_federate_and_harvest_without_echo(stores):
 
 def test_a_row_cap_and_passing_failures_lose_nothing(stores, tmp_path):
     ours, theirs = stores
-    with capped_endpoint(read_public(Store.at(theirs).generations).database, 37, failures=1) as address:
+    with capped_endpoint(Store.at(theirs).read_public().database, 37, failures=1) as address:
         omkg.harvest(address, name="them", store=ours)
     omkg.export(tmp_path / "them.nq", store=theirs)
     with pytest.warns(omkg.Notice, match="has not changed"):

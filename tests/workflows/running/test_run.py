@@ -9,7 +9,6 @@ from matching import ANSWER, A, B, alignment, eventually, is_alive, lines, shell
 from support import write
 
 import omkg
-from omkg.graph.database.public import read_public
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.Notice")
 
@@ -126,7 +125,7 @@ def test_paths_commands_hosts_and_logs_are_never_public(track, tmp_path):
     omkg.run(tmp_path / "c.toml", matchers={"M": spec}, parameters={"key": "secret-key"})
     row = omkg.query("logs")[0]
     assert (row["log"], row["parameters"]) == ("logged-42\n", '{"key": "secret-key"}')
-    public = read_public(omkg.Store.at().generations)
+    public = omkg.Store.at().read_public()
     text = "".join(map(str, public.database))
     assert not any(word in text for word in ("secret-", "logged-42", str(tmp_path), "omkg-run-"))
     assert not public.ask("ASK { ?e omkg:machineName ?host }")
@@ -211,12 +210,12 @@ xml = "sh xml.sh ${{source}}"
     assert rows["c-syntaxes"]["interoperability"] == pytest.approx(2 / 10)
     groups = omkg.view("c-syntaxes", by="group", measures="interoperability")
     assert groups.column("interoperability") == pytest.approx([1 / 6, 1 / 4])
-    assert omkg.view("c-sizes", by="size,group").column("test_size") == [20, 40, 80]
+    assert omkg.view("c-sizes", by="test_size,group").column("test_size") == [20, 40, 80]
     assert "xml: runtime ≈" in result.stderr and omkg.scaling("c-sizes").column("points") == [3, 3]
     seeds = (
         "ASK { ?test prov:wasGeneratedBy/omkg:generatorConfiguration ?text FILTER CONTAINS(?text, '987654') }"
     )
-    assert omkg.Store.at().read().ask(seeds) and not read_public(omkg.Store.at().generations).ask(seeds)
+    assert omkg.Store.at().read().ask(seeds) and not omkg.Store.at().read_public().ask(seeds)
 
 
 @pytest.mark.parametrize(

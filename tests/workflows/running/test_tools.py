@@ -3,7 +3,6 @@ from matching import ANSWER, write_case
 from support import write
 
 import omkg
-from omkg.graph.database.public import read_public
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.Notice")
 
@@ -59,7 +58,7 @@ def test_neither_an_unpublished_version_nor_a_command_is_public(tool, tmp_path):
     omkg.import_tool(tool("1.0"))
     omkg.import_tool(tool("9.hush", "published = false\ndescription = 'hush'"))
     omkg.run(write_case(tmp_path / "case"), "c", ["other=Madeup@9.hush"])
-    text = "".join(map(str, read_public(omkg.Store.at().generations).database))
+    text = "".join(map(str, omkg.Store.at().read_public().database))
     assert "Madeup" in text
     assert not any(word in text for word in ("hush", "cat answer", str(tmp_path)))
 

@@ -1,0 +1,29 @@
+"""Results that rest on other results, and follow them in the same commit."""
+
+from omkg.graph.campaigns import campaign_names, read_campaign
+from omkg.graph.database.draft import Draft
+from omkg.graph.files import FileStore
+from omkg.graph.sparql.reader import Reader
+from omkg.store.derived.interpretations import follow_interpretations
+from omkg.store.derived.scores import complete_runs, follow_interoperability, follow_relative_measures
+from omkg.store.derived.totals import follow_totals
+
+
+def follow(draft: Draft, files: FileStore, whole: Reader | None = None) -> None:
+    """Work out again all that rests on the graphs that the draft has touched.
+
+    `whole` is given where the draft is the public side. Only requests and experts' answers are read from it.
+    """
+    names = [name for name, iri in campaign_names(draft.reader).items() if draft.touched(iri)]
+    for campaign in (read_campaign(draft.reader, name) for name in names):
+        if campaign.origin == "computed":
+            if whole is None:
+                complete_runs(draft, files, campaign)
+            follow_interoperability(draft, campaign)
+    follow_relative_measures(draft, files, names, keep_unstamped=whole is None)
+    change = draft.change()
+    for name, iri in campaign_names(draft.reader).items():
+        if draft.touched(iri):
+            follow_totals(draft, change, read_campaign(draft.reader, name, with_tests=False))
+    follow_interpretations(draft, change, whole)
+    draft.apply(change)

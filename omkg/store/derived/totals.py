@@ -1,0 +1,49 @@
+"""Each system's totals, from its runs."""
+
+from omkg.graph.campaigns import Campaign
+from omkg.graph.campaigns.observations import number_of
+from omkg.graph.campaigns.runs import read_runs
+from omkg.graph.campaigns.totals import SystemTotals, put_totals, total_iri
+from omkg.graph.change import Change
+from omkg.graph.database.draft import Draft
+from omkg.measures.aggregation import bound_of, total
+from omkg.model.measure import leading_measure
+from omkg.model.track import TALLIES
+from omkg.views.results import Participant, participants_of
+
+
+def follow_totals(draft: Draft, change: Change, campaign: Campaign) -> None:
+    """Those of each system whose runs were touched."""
+    stale = set(draft.reader.subjects("omkg:totalOf", campaign.iri))
+    reshaped = draft.touched(campaign.iri / "cube")
+    for each in participants_of(draft.reader, campaign, read_runs(draft.reader, campaign)):
+        iri = total_iri(campaign.iri, each.system)
+        if (
+            reshaped
+            or iri not in stale
+            or draft.touched(iri)
+            or draft.touched(campaign.iri / "run" / each.system)
+        ):
+            put_totals(change, campaign, _totals(each))
+        stale.discard(iri)
+    change.removed |= stale
+
+
+def _totals(participant: Participant) -> SystemTotals:
+    values, bounds = {}, {}
+    properties = {
+        name: iri for cube in participant.data_sets.values() for name, iri in cube.properties.items()
+    }
+    for name, iri in properties.items():
+        measure = participant.summary.measures[name]
+        observations = participant.observations(measure)
+        if (value := total(measure, observations)) is not None:
+            values[iri] = number_of(measure, value)
+        if side := bound_of(measure, observations):
+            bounds[iri] = side
+    statuses = [run.status for run in participant.stored]
+    tallies = {name: sum(status in counted for status in statuses) for name, counted in TALLIES.items()}
+    leading = leading_measure(participant.summary.measures.values())
+    cases = len(participant.measured(leading) if leading else participant.tests)
+    system = participant.stored[0].system
+    return SystemTotals(system, participant.system, values, bounds, cases, len(participant.repeats), tallies)

@@ -1,0 +1,90 @@
+"""Results, criteria and measures as format 2 states them."""
+
+from omkg.graph.access import withhold_with
+from omkg.graph.campaigns import campaign_names, put_criteria, read_campaign
+from omkg.graph.campaigns.observations import put_observations, read_scores, result_iri
+from omkg.graph.campaigns.published import PUBLISHED_CUBE
+from omkg.graph.campaigns.runs import read_runs
+from omkg.graph.campaigns.unaided import put_unaided, unaided_of
+from omkg.graph.change import Change
+from omkg.graph.terms import Iri
+from omkg.graph.vocabulary.measures import describe_measure, measure_at
+from omkg.measures.catalogue import MEASURES, lender_of
+from omkg.model.namespaces import OMKG
+from omkg.model.ontology import ALL
+from omkg.model.run import Observation
+
+_RENAMES = """
+DELETE { GRAPH ?g { ?g prov:used ?run } } INSERT { GRAPH ?g { ?g prov:wasInformedBy ?run } }
+WHERE { GRAPH ?g { ?g prov:used ?run ; a omkg:Measurement } } ;
+DELETE { GRAPH ?g { ?g prov:wasDerivedFrom ?run } } INSERT { GRAPH ?g { ?g omkg:comparedRun ?run } }
+WHERE { GRAPH ?g { ?g a omkg:SystemComparison ; prov:wasDerivedFrom ?run } FILTER CONTAINS(STR(?run), "/run/")
+    GRAPH ?run { ?run a omkg:Run } }"""
+# So that the cube, whose name says what was measured, is as private as the measure.
+_CUBES_BELONG = """INSERT { GRAPH ?cube { ?cube omkg:belongsTo ?measure } }
+WHERE { GRAPH ?measure { ?measure omkg:direction ?direction } GRAPH ?cube { ?component qb:measure ?measure } }"""
+_RATIOS = """SELECT ?graph ?property { GRAPH ?graph {
+    ?property omkg:aggregation "ratio" FILTER NOT EXISTS { ?property omkg:numerator ?term } } }"""
+_CRITERIA = (
+    "SELECT ?campaign ?ids { GRAPH ?campaign { ?campaign omkg:criteria ?ids } FILTER isLiteral(?ids) }"
+)
+_NO_CRITERIA = """DELETE { GRAPH ?c { ?c omkg:criteria ?ids } }
+WHERE { GRAPH ?c { ?c omkg:criteria ?ids } FILTER isLiteral(?ids) }"""
+_HELD = """SELECT ?cube ?name ?campaign ?component ?property { GRAPH ?cube {
+    ?cube a qb:DataSet ; rdfs:label ?name ; dcterms:isPartOf ?campaign . ?component qb:measure ?property } }"""
+_DROP = """
+DELETE { GRAPH ?g { ?o $property ?value } } WHERE { GRAPH ?g { ?o qb:dataSet $cube ; $property ?value } } ;
+DELETE WHERE { GRAPH $cube { ?structure qb:component $component . $component ?p ?o } }"""
+
+
+def rename_properties(change: Change) -> None:
+    change.reader.update(_RENAMES)
+
+
+def describe_measures(change: Change) -> None:
+    """A ratio such as F2 now names its parts."""
+    change.reader.update(_CUBES_BELONG)
+    for row in change.reader.select(_RATIOS):
+        if row["graph"].startswith(change.base) and row["property"].startswith(OMKG):
+            measure = measure_at(change.reader, row["property"])
+            change.put(row["graph"], [], describe_measure(change.base, row["property"], measure))
+
+
+def list_criteria(change: Change) -> None:
+    """They were one text, with spaces between the ids."""
+    for row in change.reader.select(_CRITERIA):
+        put_criteria(change, row["campaign"], row["ids"].split())
+    change.reader.update(_NO_CRITERIA)
+
+
+def store_counts_once(change: Change) -> None:
+    """Each family had its own copy of the counts that it shares with others."""
+    reader = change.reader
+    for row in reader.select(_HELD):
+        measure, cube = measure_at(reader, row["property"]), str(row["name"])
+        lender = None if cube.startswith(PUBLISHED_CUBE) else lender_of(measure, cube)
+        if lender is None:
+            continue
+        if lender.measures == (measure,):
+            _move_to_own_cube(change, row["campaign"], cube, measure.id, row["property"])
+        reader.update(_DROP, cube=row["cube"], component=row["component"], property=row["property"])
+
+
+def _move_to_own_cube(change: Change, iri: Iri, cube: str, name: str, property: Iri) -> None:
+    reader, measure = change.reader, MEASURES[name]
+    campaign = read_campaign(reader, reader.value(iri, "rdfs:label"))
+    for run in read_runs(reader, campaign):
+        if reader.has(result_iri(run, cube)):
+            scores = read_scores(reader, run, cube, ALL, {name: property})
+            observations = [Observation(name, (measure,), scores)] if scores else []
+            put_observations(change, run, name, observations, harvested=campaign.origin == "harvested")
+
+
+def link_unaided(change: Change) -> None:
+    """Only its name said that a campaign was another's unaided twin."""
+    campaigns = campaign_names(change.reader)
+    for name, iri in campaigns.items():
+        twin = campaigns.get(f"{name}-unaided")
+        if twin and change.reader.has(iri / "cube" / "gain") and not unaided_of(change.reader, iri):
+            put_unaided(change, iri, twin)
+            withhold_with(change, twin, {twin: [iri]})

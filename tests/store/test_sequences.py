@@ -1,0 +1,274 @@
+"""Whatever the order of commands, nothing withheld is public and no figure is stale. `make faults` runs it for long.
+
+All data is made up. A plain model of the surviving inputs says what a fresh store would be built from.
+"""
+
+import os
+import shutil
+import tempfile
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from support import pairs, write
+
+import omkg
+from omkg.model.errors import AccessError, OmkgError
+from omkg.views.cube.answer import answer
+from omkg.views.cube.view import View
+
+LONG = bool(os.environ.get("OMKG_SEQUENCES"))
+CAMPAIGNS, TOOLS = ("Xalpha", "Xbeta"), ("Yann", "Ybee", "Ycee", "Ydee")
+# Every cell has a name that starts with Z, which nothing else has.
+REFERENCES = ("Za Zb Zc Zd", "Za Zb Zc Ze")
+RESULTS = ("Za Zb", "Za Zc Zq", "Zb Zd Ze Zq Zr", "Za Zb Zc Zd")
+WEIGHTS = {"precision": 1, "recall": 2}
+ANSWERS = ({"precision": (1, 3), "recall": (3, 1)}, {"precision": (5, 1), "recall": (1, 5)})
+campaigns, tools = st.sampled_from(CAMPAIGNS), st.sampled_from(TOOLS)
+
+FIGURES = {
+    "observations": """SELECT ?campaign ?system ?id ?value {
+        ?o omkg:campaign/rdfs:label ?campaign ; omkg:system/rdfs:label ?system ; a qb:Observation ; ?p ?value .
+        ?p omkg:direction ?direction ; dcterms:identifier ?id }""",
+    "totals": """SELECT ?campaign ?system ?id ?value {
+        ?t a omkg:Total ; omkg:campaignName ?campaign ; omkg:systemName ?system ; ?p ?value .
+        ?p omkg:direction ?direction ; dcterms:identifier ?id }""",
+    "rankings": """SELECT ?label ?system ?rank ?value {
+        ?r a omkg:Ranking ; rdfs:label ?label ; omkg:standing ?s .
+        ?s omkg:rankedSystem/rdfs:label ?system ; omkg:ecpRank ?rank ; omkg:ecp ?value }""",
+    "comparisons": """SELECT ?campaign ?a ?b ?value {
+        ?c omkg:comparedCampaign/rdfs:label ?campaign ; omkg:finding ?f .
+        ?f omkg:systemA/rdfs:label ?a ; omkg:systemB/rdfs:label ?b ; omkg:changeFromAToB ?value }""",
+}
+
+
+@dataclass
+class Inputs:
+    """What survives of one campaign."""
+
+    reference: str
+    results: dict = field(default_factory=dict)
+    measures: tuple = ()
+    costs: dict = field(default_factory=dict)
+    requests: set = field(default_factory=set)
+
+
+def figures(reader):
+    return {
+        name: sorted((*list(row.values())[:-1], round(row["value"], 6)) for row in reader.select(query))
+        for name, query in FIGURES.items()
+    }
+
+
+class Sequences(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder, self.count = Path(tempfile.mkdtemp()), 0
+        self.store = omkg.Store.at(self.folder / "store")
+        self.inputs, self.answers = {}, {}
+        self.private, self.blind = set(), {}
+        self.quiet = warnings.catch_warnings(action="ignore")
+        self.quiet.__enter__()
+
+    def teardown(self):
+        self.quiet.__exit__(None, None, None)
+        shutil.rmtree(self.folder)
+
+    def place(self):
+        self.count += 1
+        return self.folder / str(self.count)
+
+    def evaluate(self, store, name, reference, results, **options):
+        folder = self.place()
+        write(folder / "Wtrack" / "case" / "reference.tsv", pairs(reference))
+        for tool, cells in results.items():
+            write(folder / "results" / "case" / f"{tool}.tsv", pairs(cells))
+        omkg.evaluate(folder / "Wtrack", folder / "results", name, store=store, **options)
+
+    def add_costs(self, store, name, costs):
+        table = write(
+            self.place() / "t.csv", "system,Vcost\n" + "".join(f"{t},{c}\n" for t, c in costs.items())
+        )
+        omkg.import_table(table, name, cost="Vcost", store=store)
+
+    def ask(self, store, name, request):
+        if request == "comparison":
+            omkg.compare(name, store=store)
+        else:
+            omkg.rank(
+                name, store=store, **({"weights": WEIGHTS} if request == "stated" else {"survey": "panel"})
+            )
+
+    @initialize(blind=st.booleans())
+    def start(self, blind):
+        omkg.open_survey("panel", list(WEIGHTS), store=self.store)
+        self.submit(CAMPAIGNS[0], REFERENCES[0], dict(zip(TOOLS, RESULTS[:3], strict=False)), blind, False)
+        self.measure(0, "consensus_f1")
+        self.request(0, "stated")
+
+    def chosen(self, number):
+        return sorted(self.inputs)[number % len(self.inputs)]
+
+    @rule(
+        name=campaigns,
+        reference=st.sampled_from(REFERENCES),
+        results=st.dictionaries(tools, st.sampled_from(RESULTS), min_size=1, max_size=3),
+        blind=st.booleans(),
+        private=st.sampled_from([False, False, True]),
+    )
+    def submit(self, name, reference, results, blind, private):
+        self.evaluate(self.store, name, reference, results, blind=blind, private=private)
+        own = self.inputs.setdefault(name, Inputs(reference))
+        own.costs = {
+            tool: cost
+            for tool, cost in own.costs.items()
+            if results.get(tool, own.results[tool]) == own.results[tool]
+        }
+        own.reference, own.results = reference, own.results | results
+        self.private |= {name} if private else set()
+        if blind:
+            self.blind.setdefault(name, set())
+
+    @precondition(lambda self: self.inputs)
+    @rule(number=st.integers(0, 1), measure=st.sampled_from(["consensus_f1", "agreement", "f2", "best_f1"]))
+    def measure(self, number, measure):
+        omkg.measure(name := self.chosen(number), measure, store=self.store)
+        self.inputs[name].measures += (measure,)
+
+    @precondition(lambda self: self.inputs)
+    @rule(number=st.integers(0, 1), tool=tools, cost=st.integers(1, 3))
+    def import_table(self, number, tool, cost):
+        if tool in self.inputs[name := self.chosen(number)].results:
+            self.add_costs(self.store, name, {tool: cost})
+            self.inputs[name].costs[tool] = cost
+
+    @precondition(lambda self: self.inputs)
+    @rule(number=st.integers(0, 1), request=st.sampled_from(["stated", "survey", "comparison"]))
+    def request(self, number, request):
+        with suppress(OmkgError):
+            self.ask(self.store, name := self.chosen(number), request)
+            self.inputs[name].requests.add(request)
+
+    @rule(experts=st.dictionaries(st.sampled_from("ijk"), st.sampled_from(ANSWERS), min_size=1))
+    def answer(self, experts):
+        for expert, comparisons in experts.items():
+            omkg.answer_survey("panel", expert, comparisons, store=self.store)
+        omkg.weights("panel", store=self.store)
+        self.answers |= experts
+
+    @rule(
+        name=st.sampled_from([*CAMPAIGNS, *TOOLS, "Wtrack"]),
+        level=st.sampled_from(["public", "blind", "private"]),
+    )
+    def access(self, name, level):
+        try:
+            omkg.set_access(name, level, store=self.store)
+        except OmkgError:
+            return
+        self.private = self.private | {name} if level == "private" else self.private - {name}
+        if level == "blind":
+            self.blind.setdefault(name, set())
+        if level == "public":
+            self.blind.pop(name, None)
+
+    @precondition(lambda self: self.inputs)
+    @rule(number=st.integers(0, 1), tool=st.none() | tools)
+    def remove(self, number, tool):
+        own = self.inputs[name := self.chosen(number)]
+        if tool is None:
+            omkg.remove(name, store=self.store)
+            del self.inputs[name]
+        elif tool in own.results and len(own.results) > 1:
+            omkg.remove(name, system=tool, store=self.store)
+            del own.results[tool]
+            own.costs.pop(tool, None)
+
+    @rule(tool=tools, other=tools)
+    def alias(self, tool, other):
+        """A further spelling changes nothing, and a private tool is not joined with a public one."""
+        known = set(omkg.listing("systems", store=self.store)["tool"])
+        if {tool, other} <= known and (tool in self.private) != (other in self.private):
+            with pytest.raises(AccessError):
+                omkg.alias(tool, other, store=self.store)
+        elif tool in known:
+            omkg.alias(tool, f"{tool}-2", store=self.store)
+
+    @rule(base=st.sampled_from(["http://one.example/", "http://two.example/r/"]))
+    def move(self, base):
+        omkg.init(base_iri=base, store=self.store)
+
+    @rule()
+    def restore(self):
+        omkg.export(backup := self.place() / "backup.zip", store=self.store)
+        self.store = omkg.Store.at(self.place())
+        omkg.import_rdf(backup, store=self.store)
+
+    @invariant()
+    def nothing_withheld_is_public_and_every_figure_is_fresh(self):
+        if not self.store.exists():
+            return
+        for name, references in self.blind.items():
+            references |= {own.reference for each, own in self.inputs.items() if name in (each, "Wtrack")}
+        public = self.store.read_public()
+        text = "\n".join(map(str, public.database))
+        shown = self.public_inputs()
+        for name in self.private:
+            assert name not in text and name.lower() not in text
+        assert ("vcost" in text.lower()) == any(own.costs for own in shown.values())
+        open_references = {own.reference for own in shown.values()} - set().union(*self.blind.values())
+        assert open_references or "#Z" not in text
+        for marker, reference in zip(("#Zd", "#Ze"), REFERENCES, strict=True):
+            assert reference in open_references or not public.ask(
+                "ASK { ?r align:map/align:entity1 ?e FILTER STRENDS(STR(?e), $marker) }", marker=marker
+            )
+        assert len(self.answers) >= 3 or not public.ask("ASK { ?w omkg:weightSd ?sd }")
+        whole = figures(self.fresh(self.inputs, public=False))
+        assert figures(self.store.read()) == whole
+        same = shown == self.inputs and (
+            len(self.answers) >= 3 or not any("survey" in i.requests for i in shown.values())
+        )
+        assert figures(public) == (whole if same else figures(self.fresh(shown, public=True)))
+        for name in shown:
+            assert set(answer(public, View((name,)))["system"]) == shown[name].results.keys()
+
+    def public_inputs(self):
+        def kept(by_tool):
+            return {tool: value for tool, value in by_tool.items() if tool not in self.private}
+
+        return {
+            name: Inputs(own.reference, kept(own.results), own.measures, kept(own.costs), own.requests)
+            for name, own in self.inputs.items()
+            if not self.private & {name, "Wtrack"}
+        }
+
+    def fresh(self, inputs, public):
+        store = omkg.init(store=self.place())
+        if any("survey" in own.requests for own in inputs.values()) and (
+            len(self.answers) >= 3 or not public
+        ):
+            omkg.open_survey("panel", list(WEIGHTS), store=store)
+            for expert, comparisons in self.answers.items():
+                omkg.answer_survey("panel", expert, comparisons, store=store)
+        for name, own in inputs.items():
+            if own.results:
+                self.evaluate(store, name, own.reference, own.results, measures=own.measures)
+                if own.costs:
+                    self.add_costs(store, name, own.costs)
+                for request in own.requests:
+                    with suppress(OmkgError):
+                        self.ask(store, name, request)
+        return store.read()
+
+
+TestSequences = Sequences.TestCase
+TestSequences.settings = settings(
+    max_examples=int(os.environ.get("OMKG_SEQUENCES", 3)),
+    stateful_step_count=25 if LONG else 8,
+    suppress_health_check=list(HealthCheck),
+    phases=[Phase.generate],
+)
