@@ -3,6 +3,8 @@
 import csv
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -49,3 +51,18 @@ def small_track(folder, references, **systems):
         for case, names in results.items():
             write(folder / "results" / case / f"{system}.tsv", pairs(names))
     return folder / "track", folder / "results"
+
+
+def as_reader(store, *arguments):
+    """Run a command for which the store's folder is read-only, even as root."""
+    script = 'mount --bind "$0" "$0" && mount -o remount,bind,ro "$0" || exit 99; exec "$@"'
+    command = [sys.executable, "-m", "omkg", "--store", store, *arguments]
+    ran = subprocess.run(
+        [program("unshare"), "-m", "sh", "-c", script, store, *command], capture_output=True, text=True
+    )
+    require(
+        ran.returncode != 99 and not ran.stderr.startswith("unshare:"),
+        "a folder cannot be mounted read-only here",
+    )
+    assert ran.returncode == 0, ran.stderr
+    return ran

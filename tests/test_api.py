@@ -5,6 +5,7 @@ import inspect
 import re
 import shutil
 import typing
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -53,3 +54,13 @@ def test_no_message_below_the_command_line_names_a_flag():
     sources = [path for path in (ROOT / "omkg").rglob("*.py") if path.parent.name not in ("cli", "matchers")]
     outside_commands = (re.sub(r"`omkg [^`]*`", "", path.read_text()) for path in sources)
     assert [flag for text in outside_commands for flag in re.findall(r"[ (]--[a-z][\w-]+", text)] == []
+
+
+def test_no_type_name_is_defined_twice():
+    definition = re.compile(r"^(?:class (\w+)|([A-Z][a-z]\w*) = )", re.MULTILINE)
+    names = Counter(
+        "".join(found)
+        for path in (ROOT / "omkg").rglob("*.py")
+        for found in definition.findall(path.read_text())
+    )
+    assert [name for name, count in names.items() if count > 1] == []

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain
 
 from omkg.graph.access import private_graphs
-from omkg.graph.database.draft import Draft
+from omkg.graph.database.draft import DraftGeneration
 from omkg.graph.database.generations import FORMAT, Generations
 from omkg.graph.files import FileStore
 from omkg.graph.sparql.reader import Reader
@@ -56,18 +56,20 @@ def refresh(whole: Generations, public: Generations, files: FileStore) -> None:
                 ) from None
 
 
-def _draft(public: Generations, whole: Reader, revision: str) -> Draft:
+def _draft(public: Generations, whole: Reader, revision: str) -> DraftGeneration:
     """A clone of the public side, or an empty database in place of one that is damaged or of an older format."""
     with suppress(StoreError):
         if opened := public.open():
             with opened[1] as current:
                 if opened[0].format == FORMAT:
                     revisions = public.revisions(opened[0])
-                    return Draft(public.clone(current), whole.base, revisions, revision, validate=False)
-    return Draft(public.clone(None), whole.base, {}, revision, validate=False)
+                    return DraftGeneration(
+                        public.clone(current), whole.base, revisions, revision, validate=False
+                    )
+    return DraftGeneration(public.clone(None), whole.base, {}, revision, validate=False)
 
 
-def _copy(whole: Reader, wanted: dict[str, str], draft: Draft) -> None:
+def _copy(whole: Reader, wanted: dict[str, str], draft: DraftGeneration) -> None:
     own = {graph for graph, revision in draft.revisions.items() if revision.startswith(_OWN)}
     incoming = dict(wanted.items() - draft.revisions.items())
     outdated = incoming.keys() | (draft.revisions.keys() - wanted.keys() - own)

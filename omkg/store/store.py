@@ -15,7 +15,7 @@ import pyoxigraph
 
 from omkg.graph.access import extend_blindness, may_withdraw
 from omkg.graph.change import DEFAULT_BASE, Change
-from omkg.graph.database.draft import Draft
+from omkg.graph.database.draft import DraftGeneration
 from omkg.graph.database.generations import FORMAT, Generations, State, unwritable
 from omkg.graph.files import FileStore
 from omkg.graph.repository import Repository, put_repository
@@ -170,7 +170,9 @@ class Store:
             put_repository(change, Repository(change.base))
         commit, revisions = os.urandom(8).hex(), generations.revisions(state)
         try:
-            draft = Draft(generations.clone(change.reader if state else None), change.base, revisions, commit)
+            draft = DraftGeneration(
+                generations.clone(change.reader if state else None), change.base, revisions, commit
+            )
             with draft.reader:
                 draft.apply(change)
                 draft.apply(extend_blindness(draft.change(), change.written.keys() - revisions.keys()))

@@ -14,7 +14,11 @@ CAMPAIGN = "demo"
 
 
 def demo(*, files: str | Path | None = None, store: StoreLike = None) -> Table:
-    """Evaluate the made-up track and load the published results. With `files`, copy the track there too."""
+    """Evaluate the made-up track and load the published results. With `files`, copy the track there too.
+
+    >>> omkg.demo()[0]["system"]
+    'Eager'
+    """
     data = built_in("ontology") / "demo"
     if files:
         shutil.copytree(data, files, dirs_exist_ok=True, copy_function=_copy_if_absent)

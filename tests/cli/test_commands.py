@@ -91,3 +91,15 @@ def test_score_loads_no_heavy_library(tmp_path):
     }
     assert "omkg.measures.families.compliance" in imported
     assert not imported & {"rdflib", "numpy", "scipy", "matplotlib", "pyoxigraph", "rich", "flask"}
+
+
+def test_the_reasoners_limits_do_not_make_a_campaign_a_file(demo_store, omkg_cli):
+    limited = omkg_cli(
+        "explain", "demo", "--system", "Eager", "--conflicts", "--reasoner-timeout", "5", "--format", "csv"
+    )
+    omkg_cli("measure", "demo", "-m", "coherent")
+    stored = omkg_cli("explain", "demo", "--system", "Eager", "--conflicts", "--format", "csv")
+    assert (
+        sorted(limited.stdout.splitlines()) == sorted(stored.stdout.splitlines()) and "true" in stored.stdout
+    )
+    assert "Eager" in omkg_cli("query", "conflicts", "-p", "repeat=1").stdout

@@ -8,7 +8,7 @@ import sys
 import time
 
 import pytest
-from support import ROOT, require, small_track
+from support import require, small_track
 
 import omkg
 from omkg import Store
@@ -102,22 +102,3 @@ def test_a_disk_that_fills_in_a_commit(inputs, small_disk):
     assert failures > 3
     assert whole_campaigns(store.read()) == 2
     assert not omkg.validate(store=store)
-
-
-def test_a_store_in_format_1_opens_whole(tmp_path):
-    """The archive holds a made-up blind campaign, as version 0.1.0 wrote it. Never regenerate it."""
-    shutil.unpack_archive(ROOT / "tests" / "store" / "format-1.zip", tmp_path / "store")
-    store = Store.at()
-    table = omkg.view("old-2026", by="system,test", measures="tp,fp,fn")
-    assert [tuple(row.values()) for row in table] == [
-        ("Ann", "one", "ok", 1, 1, 1),
-        ("Ann", "two", "ok", 1, 0, 0),
-        ("Bee", "one", "ok", 2, 0, 0),
-        ("Bee", "two", "missing", 0, 0, 1),
-    ]
-    assert omkg.explain_run("old-2026", "Ann", "one").column("verdict") == ["right", "wrong", "missed"]
-    assert not store.read_public().ask("ASK { ?cell align:entity1 ?entity }")
-    assert omkg.measure("old-2026", "weighted_recall").column("weighted_recall") == pytest.approx(
-        [2 / 3, 2 / 3]
-    )
-    assert not omkg.validate()

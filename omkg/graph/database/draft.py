@@ -14,7 +14,7 @@ from omkg.graph.validation.shapes import core_violations, refuse, stored_violati
 from omkg.model.notices import progress
 
 
-class Draft:
+class DraftGeneration:
     """A database that takes one change after another, each of which sees the earlier ones."""
 
     def __init__(

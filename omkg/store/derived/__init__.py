@@ -1,7 +1,7 @@
 """Results that rest on other results, and follow them in the same commit."""
 
 from omkg.graph.campaigns import campaign_names, read_campaign
-from omkg.graph.database.draft import Draft
+from omkg.graph.database.draft import DraftGeneration
 from omkg.graph.files import FileStore
 from omkg.graph.sparql.reader import Reader
 from omkg.store.derived.interpretations import follow_interpretations
@@ -9,7 +9,7 @@ from omkg.store.derived.scores import complete_runs, follow_interoperability, fo
 from omkg.store.derived.totals import follow_totals
 
 
-def follow(draft: Draft, files: FileStore, whole: Reader | None = None) -> None:
+def follow(draft: DraftGeneration, files: FileStore, whole: Reader | None = None) -> None:
     """Work out again all that rests on the graphs that the draft has touched.
 
     `whole` is given where the draft is the public side. Only requests and experts' answers are read from it.

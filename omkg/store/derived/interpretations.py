@@ -6,7 +6,7 @@ from functools import cache, partial
 from omkg.graph.access import is_marked
 from omkg.graph.change import Change
 from omkg.graph.copying import restate
-from omkg.graph.database.draft import Draft
+from omkg.graph.database.draft import DraftGeneration
 from omkg.graph.interpretations.requests import StoredRequest, read_requests
 from omkg.graph.preferences.surveys import read_survey
 from omkg.graph.sparql.reader import OPERATOR, Reader
@@ -17,7 +17,7 @@ from omkg.model.survey import ANONYMOUS_GROUP
 from omkg.store.derived.inputs import answers_digest, results_digest
 
 
-def follow_interpretations(draft: Draft, change: Change, whole: Reader | None) -> None:
+def follow_interpretations(draft: DraftGeneration, change: Change, whole: Reader | None) -> None:
     """With `whole`, the draft is the public side, and gets those that may be public."""
     reader, digest_of = draft.reader, cache(partial(results_digest, draft.reader))
     for request in read_requests(whole or reader):

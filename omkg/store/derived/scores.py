@@ -12,7 +12,7 @@ from omkg.graph.campaigns.scored import put_scored
 from omkg.graph.campaigns.unaided import unaided_of
 from omkg.graph.change import Change
 from omkg.graph.copying import restate
-from omkg.graph.database.draft import Draft
+from omkg.graph.database.draft import DraftGeneration
 from omkg.graph.files import FileStore
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, node
@@ -52,7 +52,7 @@ def measure_ids(families: Iterable[Family]) -> tuple[str, ...]:
     return tuple(next(m.id for m in family.measures if not lender_of(m, family.id)) for family in families)
 
 
-def complete_runs(draft: Draft, files: FileStore, campaign: Campaign) -> None:
+def complete_runs(draft: DraftGeneration, files: FileStore, campaign: Campaign) -> None:
     """Score what a touched run lacks, as one does that was imported or whose reference was mended."""
     reader, change = draft.reader, draft.change()
     families = [family for family in single_run_families(reader, campaign) if "sample" not in family.needs]
@@ -72,7 +72,7 @@ def complete_runs(draft: Draft, files: FileStore, campaign: Campaign) -> None:
 
 
 def follow_relative_measures(
-    draft: Draft, files: FileStore, touched: Sequence[str], *, keep_unstamped: bool
+    draft: DraftGeneration, files: FileStore, touched: Sequence[str], *, keep_unstamped: bool
 ) -> None:
     """Work out the measures that need other runs, on each case whose runs are no longer those that they used."""
     reader, change = draft.reader, draft.change()
@@ -175,7 +175,7 @@ def _score(
             )
 
 
-def follow_interoperability(draft: Draft, campaign: Campaign) -> None:
+def follow_interoperability(draft: DraftGeneration, campaign: Campaign) -> None:
     """It sets each of a system's runs against its best, so one new run changes all."""
     if INTEROPERABILITY.id not in set(campaign.measures) - published_measures(draft.reader, campaign):
         return

@@ -5,14 +5,14 @@ from omkg.graph.campaigns.observations import number_of
 from omkg.graph.campaigns.runs import read_runs
 from omkg.graph.campaigns.totals import SystemTotals, put_totals, total_iri
 from omkg.graph.change import Change
-from omkg.graph.database.draft import Draft
+from omkg.graph.database.draft import DraftGeneration
 from omkg.measures.aggregation import bound_of, total
 from omkg.model.measure import leading_measure
 from omkg.model.track import TALLIES
 from omkg.views.results import Participant, participants_of
 
 
-def follow_totals(draft: Draft, change: Change, campaign: Campaign) -> None:
+def follow_totals(draft: DraftGeneration, change: Change, campaign: Campaign) -> None:
     """Those of each system whose runs were touched."""
     stale = set(draft.reader.subjects("omkg:totalOf", campaign.iri))
     reshaped = draft.touched(campaign.iri / "cube")

@@ -3,7 +3,7 @@
 import os
 
 from omkg.graph.access import extend_blindness
-from omkg.graph.database.draft import Draft
+from omkg.graph.database.draft import DraftGeneration
 from omkg.graph.database.generations import FORMAT, Generations
 from omkg.graph.files import FileStore
 from omkg.graph.sparql.reader import Reader
@@ -28,7 +28,9 @@ _STEPS = (
 
 def upgraded(reader: Reader) -> Reader:
     """The graphs of an export or a harvest, which are in memory, changed in place to the present format."""
-    _upgrade(Draft(reader.database, reader.base, dict.fromkeys(reader.graphs(), ""), "", validate=False))
+    _upgrade(
+        DraftGeneration(reader.database, reader.base, dict.fromkeys(reader.graphs(), ""), "", validate=False)
+    )
     return reader
 
 
@@ -41,7 +43,7 @@ def migrate(old: Generations, new: Generations, files: FileStore) -> None:
         try:
             with reader:
                 revisions: dict[str, str] = dict.fromkeys(reader.graphs(), "")
-                draft = Draft(
+                draft = DraftGeneration(
                     new.clone(reader if new == old else None), state.base, revisions, "", validate=False
                 )
                 if new != old:
@@ -63,7 +65,7 @@ def migrate(old: Generations, new: Generations, files: FileStore) -> None:
         notify(f"{old.folder} is now in store format {FORMAT}")
 
 
-def _upgrade(draft: Draft) -> None:
+def _upgrade(draft: DraftGeneration) -> None:
     for step in _STEPS:
         step(change := draft.change())
         draft.apply(change)

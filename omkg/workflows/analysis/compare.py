@@ -45,6 +45,9 @@ def compare(
     or else a stored campaign's systems: the subjects are then the campaign, and any systems to name.
 
     `show` is pairs, tests, ranks or cells. The table's `errors` name each drop beyond a limit.
+
+    >>> round(omkg.compare("demo", "Literal", "Eager", save=False)[0]["change"], 3)
+    0.357
     """
     if show not in TABLES:
         raise unknown("table", show, TABLES)

@@ -71,7 +71,11 @@ def listing(
     *,
     store: StoreLike = None,
 ) -> Table:
-    """List what the store holds, or what omkg offers."""
+    """List what the store holds, or what omkg offers.
+
+    >>> "demo" in omkg.listing("campaigns")["campaign"]
+    True
+    """
     if what in _BUILT_IN:
         return Table.of(_BUILT_IN[what]())
     if what not in STORED:

@@ -20,7 +20,11 @@ def plot(
     output: str | Path | None = None,
     store: StoreLike = None,
 ) -> Picture:
-    """Draw a kind of plot. The picture has matplotlib's `figure`, and shows itself in a notebook."""
+    """Draw a kind of plot. The picture has matplotlib's `figure`, and shows itself in a notebook.
+
+    >>> omkg.plot("triangle", "demo").render("svg")[:5]
+    b'<?xml'
+    """
     if output:
         picture_format(output)
     reader = Store.at(store).read()

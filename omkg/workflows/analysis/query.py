@@ -30,6 +30,9 @@ def query(
     """Run a query given as text, as a file, or by its name in the library.
 
     Each parameter takes the place of `$name` as an RDF term. omkg's prefixes need no declaration.
+
+    >>> omkg.query("leaderboard", {"campaign": "demo"})["system"]
+    ['Eager', 'Careful', 'Structural', 'Literal']
     """
     source = source_of(store, endpoint)
     sparql = query_text(text, parameters or {}, source)

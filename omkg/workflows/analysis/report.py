@@ -30,6 +30,9 @@ def report(
     """Write an HTML page, or a LaTeX fragment with PDF figures beside it. Gives the files, the report first.
 
     It shows only what is public, unless `include_private`. `standalone` makes the LaTeX a whole document.
+
+    >>> omkg.report("demo")[0].name
+    'demo.html'
     """
     path, kind = _destination(campaign, output, format or ("latex" if standalone and not output else None))
     if standalone and kind != "latex":

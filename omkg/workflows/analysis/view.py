@@ -27,6 +27,9 @@ def view(
     """Select, group and aggregate. The table's `query` is the SPARQL that gave its rows.
 
     `same_data` adds each campaign, ours or harvested, that has the same test data and scoring rules.
+
+    >>> omkg.view("demo", where="precision>0.9", measures="f1")["system"]
+    ['Careful']
     """
     asked = View.of(campaigns, by, measure_names(measures), where, aggregate, derive, order, pool)
     return pivoted(source_of(store, endpoint), asked, names(pivot), same_data=same_data)

@@ -52,6 +52,9 @@ def evaluate(
 
     A stored campaign keeps its profile and measures, so a new system can join with its name alone.
     If only a reference has changed, every run on that case is scored again.
+
+    >>> omkg.evaluate("demo/libraries", "demo/results", "trial")["tp"]
+    [32, 23, 22, 11]
     """
     if save and campaign is None:
         raise OmkgError("name the campaign, or do not store the results")

@@ -36,7 +36,11 @@ def measure(
     scheduler: str | None = None,
     store: StoreLike = None,
 ) -> Table:
-    """Compute the measures for each run that lacks them, and give the campaign's table."""
+    """Compute the measures for each run that lacks them, and give the campaign's table.
+
+    >>> round(omkg.measure("demo", "f2")[0]["f2"], 3)
+    0.816
+    """
     home = Store.at(store)
     inputs = measure_inputs(measures, reasoner_timeout, reasoner_memory, sample, stored_files(home, unaided))
     if not (chosen := inputs.measures):

@@ -37,7 +37,11 @@ def invite(
     address: str | None = None,
     store: StoreLike = None,
 ) -> Table:
-    """New links, one for each expert. With criteria, the survey is opened first. Only their digests are stored."""
+    """New links, one for each expert. With criteria, the survey is opened first. Only their digests are stored.
+
+    >>> len(omkg.invite("needs", 3, criteria="precision,recall")["link"])
+    3
+    """
     if not 1 <= count <= limits.EXPERTS:
         raise OmkgError(f"invite 1 to {limits.EXPERTS:,} experts at a time")
     home = Store.at(store)
@@ -56,7 +60,12 @@ def invite(
 
 
 def close_survey(survey: str, *, store: StoreLike = None) -> int:
-    """Make every link to the survey stop working; the answers stay. Gives the number of links."""
+    """Make every link to the survey stop working; the answers stay. Gives the number of links.
+
+    >>> _ = omkg.invite("needs", 3, criteria="precision,recall")
+    >>> omkg.close_survey("needs")
+    3
+    """
     with Store.at(store).write() as change:
         read_survey(change.reader, survey)
         links = change.reader.select(

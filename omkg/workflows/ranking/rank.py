@@ -49,7 +49,13 @@ def rank(
     save: bool = True,
     store: StoreLike = None,
 ) -> Ranking:
-    """By a survey (stored, or in files), stated weights, a task, or else the published weights."""
+    """Rank a campaign's systems by a survey (stored, or in files), stated weights, a task, or its published weights.
+
+    The stored ranking is worked out again whenever the results or the answers change.
+
+    >>> omkg.rank("demo", weights={"precision": 3, "recall": 1})[0]["system"]
+    'Careful'
+    """
     home, sources = Store.at(store), [survey] if isinstance(survey, str | Path) else survey
     if sum(map(bool, (sources, weights is not None, task))) > 1:
         raise OmkgError("give only one of `survey=`, `weights=` and `task=`")

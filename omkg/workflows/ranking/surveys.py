@@ -34,7 +34,10 @@ from omkg.views.ranking.preferences import answer_row
 
 
 def write_survey(file: str | Path, criteria: Names, *, name: str | None = None) -> None:
-    """Write the Excel form that each expert fills in."""
+    """Write the Excel form that each expert fills in.
+
+    >>> omkg.write_survey("form.xlsx", "runtime,precision,recall")
+    """
     path = Path(file)
     if path.suffix.lower() != ".xlsx":
         raise OmkgError(f"{file}: the survey is an Excel workbook, so its name must end in .xlsx")
@@ -55,7 +58,12 @@ def import_survey(
     private: bool = False,
     store: StoreLike = None,
 ) -> Table:
-    """Store the answers under pseudonyms, and give each one's consistency. Only this table has both names."""
+    """Store the answers under pseudonyms, and give each one's consistency. Only this table has both names.
+
+    >>> _ = Path("panel.csv").write_text("criterion,best_to_other,other_to_worst\\nP,1,5\\nR,5,1")
+    >>> omkg.import_survey("panel.csv")["consistency_ratio"]
+    [0.0]
+    """
     surveys = read_surveys([Document.at(file) for file in files], sheet)
     rows = []
     with Store.at(store).write() as change:
@@ -79,7 +87,11 @@ def import_survey(
 
 
 def open_survey(name: str, criteria: Names, *, description: str = "", store: StoreLike = None) -> Survey:
-    """Store a survey that has no answers yet. One that exists with these criteria stays as it is."""
+    """Store a survey that has no answers yet. One that exists with these criteria stays as it is.
+
+    >>> omkg.open_survey("needs", "precision,recall").criteria
+    ('precision', 'recall')
+    """
     with Store.at(store).write() as change:
         return add_answers(change, Survey(name, names(criteria), (), description))
 
@@ -87,7 +99,12 @@ def open_survey(name: str, criteria: Names, *, description: str = "", store: Sto
 def answer_survey(
     survey: str, expert: str, comparisons: Comparisons, *, importance: float = 1.0, store: StoreLike = None
 ) -> Consistency:
-    """Add one expert's answer to a stored survey, in place of any that the expert gave before."""
+    """Add one expert's answer to a stored survey, in place of any that the expert gave before.
+
+    >>> _ = omkg.open_survey("needs", "precision,recall")
+    >>> omkg.answer_survey("needs", "first", {"precision": (1, 5), "recall": (5, 1)}).ratio
+    0.0
+    """
     if not expert.strip():
         raise OmkgError("an answer needs its expert's name")
     given = single_answer(comparisons, survey, expert, importance)

@@ -25,7 +25,13 @@ def weights(
     save: bool = True,
     store: StoreLike = None,
 ) -> Weighting:
-    """From filled files, or from a stored survey, with which the estimate is then stored."""
+    """Estimate the weights of criteria from filled files, or from a stored survey, which then keeps the estimate.
+
+    >>> _ = Path("panel.csv").write_text("criterion,best_to_other,other_to_worst\\nP,1,5\\nR,5,1")
+    >>> first, second = omkg.weights("panel.csv")["mean"]
+    >>> first > second
+    True
+    """
     home, method = Store.at(store), Method(engine, gamma_prior, seed)
     surveys, told, stored = find_surveys(survey, sheet, importance or {}, home)
     fits = [fit(each.with_importance(told), method) for each in progress(surveys, "Sampling", len(surveys))]

@@ -12,7 +12,12 @@ from omkg.workflows.repository.lookup import described
 
 
 def alias(tool: str, *spellings: str, store: StoreLike = None) -> None:
-    """Say that these names mean one tool. Stored systems that go by them become versions of it."""
+    """Say that these names mean one tool. Stored systems that go by them become versions of it.
+
+    >>> omkg.alias("Eager", "EagerMatcher")
+    >>> omkg.view("demo", where="tool=EagerMatcher")["system"]
+    ['Eager']
+    """
     with Store.at(store).write() as change:
         reader, iri = change.reader, put_tool(change, tool)
         labels = set(spellings)

@@ -35,6 +35,8 @@ def export(
     """Write the public graph in the format of the file's suffix, or with `include_private` the whole one.
 
     A `.zip` is a backup: unless `public`, it holds all that is private, and the source files.
+
+    >>> omkg.export("backup.zip")
     """
     home, path = Store.at(store), Path(output)
     extension = split_name(path.name)[1] or "nq"

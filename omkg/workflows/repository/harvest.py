@@ -43,6 +43,11 @@ def harvest(
     """From a SPARQL endpoint or a dump. Each campaign arrives as `its name@name`; harvesting again replaces them.
 
     `mapping` is a CONSTRUCT query for another vocabulary: a file, or `gerbil`.
+
+    >>> _ = omkg.evaluate("demo/libraries", "demo/results", "theirs", store="other")
+    >>> omkg.export("other.nq", store="other")
+    >>> omkg.harvest("other.nq")["campaign"]
+    ['theirs@other']
     """
     home, location = Store.at(store), str(origin)
     remote = location.startswith(("http://", "https://"))

@@ -20,7 +20,11 @@ def init(
     license: str | None = None,
     store: StoreLike = None,
 ) -> Store:
-    """Make a store or describe it. A new base IRI moves everything that the store has minted."""
+    """Make a store or describe it. A new base IRI moves everything that the store has minted.
+
+    >>> omkg.init(base_iri="https://example.org/results", store="new").read().base
+    'https://example.org/results/'
+    """
     home = Store.at(store)
     stated = {
         key: value

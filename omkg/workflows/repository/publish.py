@@ -14,7 +14,14 @@ from omkg.store.store import Store
 
 
 def publish(url: str, *, resend: bool = False, timeout: Amount = 300, store: StoreLike = None) -> Table:
-    """Send what changed since the last time, and delete there what has since been removed or made private."""
+    """Send the public graphs to the address of a Graph Store, such as http://localhost:7878/store.
+
+    Only what changed since the last time is sent, and what has since been removed or withheld is deleted there.
+
+    >>> omkg.publish("localhost:7878/store")
+    Traceback (most recent call last):
+    omkg.model.errors.OmkgError: an address starts with http:// or https://, and holds no user name or password
+    """
     home, client = Store.at(store), Client(url, seconds(timeout), credentials=True)
     reader, revisions = home.open_public()
     sent = home.ledgers.read(url)

@@ -34,6 +34,10 @@ def import_rdf(
     """Add a file's named graphs; triples outside any get a graph named after the file. Gives the graphs written.
 
     An export restores its store in an empty one. A stored graph is overwritten only with `replace`.
+
+    >>> _ = Path("note.ttl").write_text('<urn:example:a> <urn:example:says> "made up" .')
+    >>> omkg.import_rdf("note.ttl")
+    1
     """
     home = Store.at(store)
     if not zipfile.is_zipfile(file):

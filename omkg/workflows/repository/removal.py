@@ -27,6 +27,10 @@ def remove(
     """Remove something, or one system from a campaign, with all that depends on it and the files that only it needed.
 
     Gives the number of graphs removed.
+
+    >>> _ = omkg.remove("demo", system="Eager")
+    >>> omkg.view("demo")["system"]
+    ['Careful', 'Structural', 'Literal']
     """
     home = Store.at(store)
     home.read().close()

@@ -21,7 +21,12 @@ from omkg.store.store import Store
 def validate(
     file: str | Path | None = None, *, shapes: str | Path | None = None, store: StoreLike = None
 ) -> Table:
-    """One row for each violation that pyshacl finds in the store or a file, of omkg's shapes or of others."""
+    """One row for each violation that pyshacl finds in the store or a file, of omkg's shapes or of others.
+
+    >>> _ = Path("tool.ttl").write_text("<urn:example:t> a <https://w3id.org/omkg/ns#Tool> .")
+    >>> omkg.validate("tool.ttl")["rule"]
+    ['omkg:ToolShape']
+    """
     from omkg.graph.validation.conformance import violations
 
     if file is None:

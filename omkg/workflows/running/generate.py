@@ -31,6 +31,9 @@ def generate(
 
     The series benchmark and interoperability start from `ontology`; scalability takes `sizes`.
     With no `seed`, it is 0, or a secret one if the track is to be `blind`.
+
+    >>> omkg.generate(output="made", sizes=[10, 20])["entities"]
+    [10, 20]
     """
     start, *word_lists = (Document.at(path) if path else None for path in (ontology, synonyms, translations))
     sizes, numbers = tuple(sizes), tuple(map(str, [tests] if isinstance(tests, str) else tests))

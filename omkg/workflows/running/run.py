@@ -79,6 +79,9 @@ def run(
 
     Arguments take precedence over the file. Finished runs are kept, so a second call does only what is left.
     `env` names environment variables, or gives them as NAME=VALUE; in a blind run, matchers get few others.
+
+    >>> omkg.run("demo/libraries", "trial", ["equal-names"], tests="town-campus")["system"]
+    ['equal-names']
     """
     if again not in get_args(Again):
         raise unknown("choice for again", str(again), get_args(Again))

@@ -13,7 +13,13 @@ _UNITS = {"runtime": "s", "peak_memory": "bytes"}
 
 
 def scaling(campaign: str, *, store: StoreLike = None) -> Table:
-    """Fit value = coefficient × size ** exponent, where size counts both ontologies' entities."""
+    """Fit value = coefficient × size ** exponent, where size counts both ontologies' entities.
+
+    >>> _ = omkg.generate(output="made", sizes=[10, 20])
+    >>> _ = omkg.run("made", "sizes", ["equal-names"])
+    >>> omkg.scaling("sizes")["measure"]
+    ['runtime', 'peak_memory']
+    """
     return scaling_table(Store.at(store).read(), campaign)
 
 

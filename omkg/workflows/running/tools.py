@@ -16,7 +16,12 @@ from omkg.store.store import Store
 
 
 def import_tool(file: str | Path, *, store: StoreLike = None) -> Table:
-    """Register the tool versions that a TOML file describes, and keep their packages in the store."""
+    """Register the tool versions that a TOML file describes, and keep their packages in the store.
+
+    >>> _ = Path("tool.toml").write_text('name = "Example"\\nversion = "1.0"')
+    >>> omkg.import_tool("tool.toml")["version"]
+    ['1.0']
+    """
     home, folder = Store.at(store), Path(file).absolute().parent
     tools, rows = read_tools(Document.at(file)), []
     with tempfile.TemporaryDirectory(prefix="omkg-") as scratch, home.write() as change:

@@ -211,3 +211,15 @@ def test_a_table_with_years_becomes_lines():
     rows = [{"tool": "T", "year": year, "campaign": f"c{year}", "f1": year % 10} for year in (2018, 2017)]
     lines = keyed(chart(omkg.Table.of(rows, keys=("tool", "year", "campaign"))))
     assert lines["T"].get_xydata().tolist() == [[2017, 7], [2018, 8]]
+
+
+def test_the_years_show_computed_and_published_series_apart_and_no_other_task(demo_store, tmp_path):
+    for year in (2020, 2021):
+        omkg.evaluate(*small_track(tmp_path / str(year), {"one": "a"}, Ann={"one": "a"}), f"own-{year}")
+    picture = omkg.plot("years")
+    titles = [axes.get_title("left") for axes in picture.figure.axes]
+    assert titles == ["anatomy (published)", "conference (published)", "track"]
+    assert "not drawn: oaei-2009-anatomy-task-2" in " ".join(picture.notes)
+    lily = omkg.plot("years", systems="Lily").figure.axes[0].lines
+    published = omkg.view("oaei-2009-anatomy", "oaei-2018-anatomy", where="tool=Lily", order="campaign")
+    assert lily[0].get_ydata().tolist() == published["f1"]

@@ -96,7 +96,8 @@ def test_a_ranking_is_stored_with_its_survey_and_scores(demo_store):
 
 
 def test_a_ranking_is_as_public_as_its_campaign_and_own_weights_never_are(tmp_path):
-    panel = write(tmp_path / "p.csv", "criterion,best_to_other,other_to_worst\nP,1,3\nR,3,1\n")
+    answers = "".join(f"{expert},P,1,3\n{expert},R,3,1\n" for expert in "ijk")
+    panel = write(tmp_path / "p.csv", "expert,criterion,best_to_other,other_to_worst\n" + answers)
     published(tmp_path, "system,P,R\na,0.9,0.5\nb,0.5,0.9\n", private=True)
     omkg.rank("c", survey=panel)
 
@@ -110,13 +111,14 @@ def test_a_ranking_is_as_public_as_its_campaign_and_own_weights_never_are(tmp_pa
     assert not public("?x omkg:pseudonym|omkg:bestToOther|omkg:pseudonymKey|omkg:importance ?y")
 
 
-def test_a_corrected_score_takes_the_stale_ranking_away(tmp_path):
+def test_a_corrected_score_changes_the_stored_ranking(tmp_path):
     published(tmp_path, "system,P\na,0.9\nb,0.5\n")
     omkg.rank("c", weights={"precision": 1})
     published(tmp_path, "system,P\na,0.9\nb,0.5\n")
-    assert len(omkg.query("rankings")) == 2
+    assert omkg.query("rankings")["system"] == ["a", "b"]
     published(tmp_path, "system,P\nb,0.95\n")
-    assert len(omkg.query("rankings")) == 0
+    assert omkg.query("rankings")["system"] == ["b", "a"]
+    assert omkg.query("earlier-results")["system"] == ["b"]
 
 
 def test_gaps_and_bounds_are_named_and_left_out(tmp_path):
