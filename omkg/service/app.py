@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import flask
-from flask import Flask, Response
+from flask import Blueprint, Flask, Response
 from werkzeug.exceptions import HTTPException, NotFound
 
 from omkg.formats.files import built_in
@@ -49,6 +49,7 @@ _STATUSES: dict[type[Exception], int] = {
     errors.BusyError: 503,
     errors.StoreError: 503,
 }
+_WRITING = "writing"
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'{}; img-src 'self' data:; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -90,23 +91,36 @@ def create_app(
     app.config.update(MAX_CONTENT_LENGTH=backend.settings.request_size, SEND_FILE_MAX_AGE_DEFAULT=3600)
     app.config.update(MAX_FORM_MEMORY_SIZE=backend.settings.request_size)
     app.extensions["omkg"] = backend
-    for rule, handler in ROUTES.items():
-        app.add_url_rule(rule, rule, _view(handler))
-    app.add_url_rule("/sparql", view_func=_sparql, methods=["GET", "POST"])
-    app.add_url_rule("/health", view_func=_health)
-    app.add_url_rule("/dump", "dump", lambda: dump.dump(backend, _request()))
-    app.add_url_rule("/editor/<any('yasgui.min.js', 'yasgui.min.css'):name>", view_func=_editor_file)
-    answering = survey.Answering(backend.store)
-    app.add_url_rule(
-        "/answer/<token>",
-        "answer",
-        lambda token: _respond(answering.reply(_request(), token)),
-        methods=["GET", "POST"],
-    )
+    app.register_blueprint(_reading(backend))
+    app.register_blueprint(_writing(backend))
     app.register_error_handler(Exception, _failed)
     app.before_request(_start)
     app.after_request(_finish)
     return app
+
+
+def _reading(backend: Backend) -> Blueprint:
+    routes = Blueprint("reading", __name__)
+    for rule, handler in ROUTES.items():
+        routes.add_url_rule(rule, rule.replace(".", ""), _view(handler))
+    routes.add_url_rule("/sparql", view_func=_sparql, methods=["GET", "POST"])
+    routes.add_url_rule("/health", view_func=_health)
+    routes.add_url_rule("/dump", "dump", lambda: dump.dump(backend, _request()))
+    routes.add_url_rule("/editor/<any('yasgui.min.js', 'yasgui.min.css'):name>", view_func=_editor_file)
+    return routes
+
+
+def _writing(backend: Backend) -> Blueprint:
+    """The routes whose links are secret. They allow no other origin, and their paths stay out of the log."""
+    routes, answering = Blueprint(_WRITING, __name__), survey.Answering(backend.store)
+    # Any path below it, so that a mistyped link is as secret as a right one.
+    routes.add_url_rule(
+        "/answer/<path:token>",
+        "answer",
+        lambda token: _respond(answering.reply(_request(), token)),
+        methods=["GET", "POST"],
+    )
+    return routes
 
 
 def _backend() -> Backend:
@@ -186,7 +200,8 @@ def _start() -> None:
 
 
 def _finish(response: Response) -> Response:
-    private = flask.request.path.startswith("/answer")
+    # A request that matched no route, such as one with the wrong method, may hold a secret too.
+    private = flask.request.blueprint == _WRITING or flask.request.url_rule is None
     # YASGUI and matplotlib's SVG style their elements inline. Neither page may run inline scripts.
     styled = flask.request.path == "/sparql" or response.mimetype == "image/svg+xml"
     response.headers["Content-Security-Policy"] = _POLICY.format(" 'unsafe-inline'" if styled else "")
@@ -201,7 +216,11 @@ def _finish(response: Response) -> Response:
         response.headers["Access-Control-Allow-Methods"] = "GET, HEAD, POST"
         response.headers["Access-Control-Expose-Headers"] = "ETag, Retry-After"
     # An invitation's link is a secret, so it stays out of the log.
-    path = "/answer/…" if private else ascii(flask.request.full_path.rstrip("?")[:300])[1:-1]
+    path = (
+        f"/{ascii(flask.request.path.split('/')[1][:40])[1:-1]}/…"
+        if private
+        else ascii(flask.request.full_path.rstrip("?")[:300])[1:-1]
+    )
     elapsed = 1000 * (time.perf_counter() - flask.g.get("started", time.perf_counter()))
     _log.info(
         "%s %s %s %d %.0f ms",

@@ -95,3 +95,9 @@ def test_moving_the_store_leaves_other_addresses_on_its_server(tmp_path):
 def test_a_carriage_return_starts_no_formula():
     text = omkg.render(omkg.Table.of([{"source": "a\r=1+1", "target": " =2"}]), "csv").decode()
     assert list(csv.reader(io.StringIO(text, newline=""))) == [["source", "target"], ["a\r=1+1", "' =2"]]
+
+
+def test_a_damaged_public_side_is_made_again(inputs):
+    Store.at().read_public()
+    write(Store.at().folder / "public" / "store.json", "{")
+    assert Store.at().read_public().ask("ASK { ?t a omkg:Total }")

@@ -101,3 +101,14 @@ def test_a_runs_alignment_is_served_in_the_alignment_format(demo_store, filled_d
     assert len(cells) == len(submitted) and len(set(graph.subjects(rdflib.RDF.type, align.Ontology))) == 2
     (tmp_path / "served.rdf").write_bytes(reply.data)
     assert omkg.read_alignment(tmp_path / "served.rdf") == submitted
+
+
+def test_a_ranking_of_harvested_results_follows_the_next_harvest(inputs, tmp_path):
+    for winner in ("Ann", "Bee"):
+        omkg.evaluate(*inputs, "c", store=tmp_path / "other")
+        omkg.export(tmp_path / "other.nq", store=tmp_path / "other")
+        omkg.harvest(tmp_path / "other.nq")
+        if winner == "Ann":
+            omkg.rank("c@other", weights={"f1": 1})
+        assert omkg.query("rankings")[0]["system"] == winner
+        write(inputs[1] / "one" / "Bee.tsv", pairs("a b c"))

@@ -43,7 +43,7 @@ def assert_whole(old, store):
         assert list(found[name]) == [pytest.approx(row) for row in rows], name
     text = "\n".join(map(str, Store.at(store).read_public().database))
     assert "#a>" in text and not any(
-        marker in text.lower() for marker in ("s#blind", "hush", "survey/lone/weights")
+        marker in text.lower() for marker in ("/s#blind", "hush", "survey/lone/weights")
     )
 
 

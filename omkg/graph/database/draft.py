@@ -13,6 +13,9 @@ from omkg.graph.terms import Iri
 from omkg.graph.validation.shapes import core_violations, refuse, stored_violations
 from omkg.model.notices import progress
 
+# Starts the revision of a graph that the public side made itself.
+MADE_IN_PUBLIC = "public-"
+
 
 class DraftGeneration:
     """A database that takes one change after another, each of which sees the earlier ones."""

@@ -174,6 +174,11 @@ class Generations:
         (self.folder / "store.new").replace(self._pointer)
         sync(self.folder)
 
+    def clear(self) -> None:
+        """Delete every generation. Call under the lock, and only on a copy that can be made again."""
+        self._pointer.unlink(missing_ok=True)
+        shutil.rmtree(self.folder / "generations", ignore_errors=True)
+
     def is_writable(self) -> bool:
         existing = next(
             folder for folder in (self.folder, *self.folder.absolute().parents) if folder.exists()

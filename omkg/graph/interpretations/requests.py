@@ -62,3 +62,10 @@ def put_request(
         request_iri(result), [campaign, *owners, OPERATOR], node(request_iri(result), "omkg:Request", facts)
     )
     return result
+
+
+def keep_requests(change: Change) -> None:
+    """Keep each request whose campaigns the change removes only to write them anew."""
+    for request in read_requests(change.reader):
+        if all(map(change.has, request.owners)):
+            change.removed.discard(request_iri(request.result))

@@ -55,10 +55,8 @@ def migrate(old: Generations, new: Generations, files: FileStore) -> None:
                 draft.touch(draft.revisions)
                 follow(draft, files)
                 draft.flush()
-            # The content is the same, so the commit keeps its name. Every graph may be written differently.
-            new.publish(
-                state.base, state.commit, state.commit, dict.fromkeys(draft.revisions, os.urandom(8).hex())
-            )
+            commit = os.urandom(8).hex()
+            new.publish(state.base, commit, commit, dict.fromkeys(draft.revisions, commit))
         except OSError as error:
             raise StoreError(f"{old.folder} cannot be brought to store format {FORMAT}: {error}") from None
     if new == old:

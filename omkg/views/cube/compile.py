@@ -6,9 +6,11 @@ depend on what a server takes as its default graph.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from omkg.graph.sparql.text import with_prefixes
 from omkg.graph.terms import Iri, term
+from omkg.measures.catalogue import meant_by
 from omkg.model.errors import unknown
 from omkg.model.measure import leading_measure
 from omkg.model.namespaces import compact
@@ -17,7 +19,7 @@ from omkg.model.track import TALLIES, UNREADABLE
 from omkg.views.cube.aggregates import Totals, aggregated, may_be_undefined, square_root, variable
 from omkg.views.cube.clauses import group, select
 from omkg.views.cube.derived import derived_columns, with_derived
-from omkg.views.cube.dimensions import DIMENSIONS
+from omkg.views.cube.dimensions import DIMENSIONS, find_dimension
 from omkg.views.cube.patterns import filter_by, in_rounds, observations, of_same_run, runs
 from omkg.views.cube.plan import Branch, QueryPlan
 from omkg.views.cube.view import SPREADS
@@ -173,12 +175,21 @@ def _order(plan: QueryPlan) -> Iterator[str]:
         [f"-{best.id}" if best.sign > 0 and plan.view.aggregate not in SPREADS else best.id] if best else []
     )
     for name in plan.view.order or usual:
-        column = name.removeprefix("-")
-        if column not in columns(plan):
-            raise unknown("column", column, columns(plan))
+        column = _column(plan, name.removeprefix("-"))
         # A row with no value goes last either way.
-        terms += [f"IF(BOUND(?{column}), 0, 1)", f"DESC(?{column})" if name != column else f"?{column}"]
+        terms += [f"IF(BOUND(?{column}), 0, 1)", f"DESC(?{column})" if name.startswith("-") else f"?{column}"]
     if terms and not plan.view.order and UNREADABLE in _tallies(plan):
         terms.insert(0, f"IF(?{UNREADABLE} > 0, 1, 0)")
     if terms or keys:
         yield f"ORDER BY {' '.join([*terms, *(f'?{key}' for key in keys)])}"
+
+
+def _column(plan: QueryPlan, name: str) -> str:
+    """The view's column that a name stands for, which may be any spelling of a measure or a dimension."""
+    by, measures = find_dimension(name), {measure.id: measure for measure in plan.measures}
+    for meant in chain(
+        [name, by.column if by else name], (measure.id for measure in meant_by(name, measures))
+    ):
+        if meant in columns(plan):
+            return meant
+    raise unknown("column", name, columns(plan))

@@ -1,7 +1,7 @@
 """A view checked against what its campaigns hold, so that nothing is mixed by accident."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from omkg.graph.campaigns.observations import KIND_IRIS
@@ -13,6 +13,7 @@ from omkg.model import limits
 from omkg.model.errors import NotFoundError, OmkgError, unknown
 from omkg.model.measure import Measure
 from omkg.model.ontology import ALL, KINDS
+from omkg.model.units import seconds, size_in_bytes
 from omkg.views.cube.conditions import Condition
 from omkg.views.cube.dimensions import DIMENSIONS, Dimension, dimension, find_dimension
 from omkg.views.cube.selections import selections_of
@@ -87,9 +88,7 @@ def plan_view(source: Source, view: View) -> QueryPlan:
     stored = {key: measure for summary in summaries for key, measure in summary.measures.items()}
     selections = tuple(selections_of(source, view.where, summaries))
     thresholds = tuple(
-        replace(condition, name=_filtered_measure(condition.name, stored).id)
-        for condition in view.where
-        if not find_dimension(condition.name)
+        _on_measure(condition, stored) for condition in view.where if not find_dimension(condition.name)
     )
     named = (
         view.measures or [name for summary in summaries for name in summary.campaign.measures] or list(stored)
@@ -108,11 +107,19 @@ def plan_view(source: Source, view: View) -> QueryPlan:
     return replace(plan, kinds=_kinds(source, plan), rounds=_rounds(source, plan))
 
 
-def _filtered_measure(name: str, stored: Mapping[str, Measure]) -> Measure:
+def _on_measure(condition: Condition, stored: Mapping[str, Measure]) -> Condition:
+    """The condition with its measure's id, and any duration or size as a plain number."""
     try:
-        return find_measure(name, stored)
+        measure = find_measure(condition.name, stored)
     except NotFoundError:
-        raise unknown("dimension or measure", name, {*DIMENSIONS, *stored}) from None
+        raise unknown("dimension or measure", condition.name, {*DIMENSIONS, *stored}) from None
+    readers: dict[str, Callable[[str], float]] = {"s": seconds, "bytes": size_in_bytes}
+    values = (
+        tuple(str(readers[measure.unit](value)) for value in condition.values)
+        if measure.unit in readers
+        else condition.values
+    )
+    return Condition(measure.id, condition.operator, values)
 
 
 def _kinds(source: Source, plan: QueryPlan) -> tuple[str, ...]:

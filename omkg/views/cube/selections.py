@@ -31,9 +31,9 @@ _STORED = {
 
 
 def selections_of(
-    source: Source, where: Sequence[Condition], summaries: Sequence[CampaignSummary]
+    source: Source, where: Sequence[Condition], summaries: Sequence[CampaignSummary], *, strict: bool = False
 ) -> Iterator[tuple[Dimension, Condition]]:
-    """Each condition that is on a dimension, with that dimension."""
+    """Each condition that is on a dimension, with that dimension. `strict` refuses every unknown name."""
     for condition in where:
         by = find_dimension(condition.name)
         if by is None:
@@ -43,7 +43,7 @@ def selections_of(
             meant = {value: _meant(source, by, value, known, summaries) for value in condition.values}
             for value in (value for value, found in meant.items() if not found):
                 # Selecting it visibly gives nothing, but leaving it out would look like a success.
-                if condition.operator == "!=" or by.column in _FIXED:
+                if strict or condition.operator == "!=" or by.column in _FIXED:
                     raise unknown(by.column, value, known)
                 notify(str(unknown(by.column, value, known)))
             spelt = (name for value, found in meant.items() for name in found or [value])

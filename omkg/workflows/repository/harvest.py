@@ -12,6 +12,7 @@ from omkg.formats.files import built_in, read_bytes, read_text, split_name, unpa
 from omkg.graph.copying import as_text, staged, triples_of
 from omkg.graph.federation.harvested import harvestable, open_harvest, put_harvested
 from omkg.graph.federation.mapped import apply_mapping, put_mapped
+from omkg.graph.interpretations.requests import keep_requests
 from omkg.graph.repository import Repository, read_repository
 from omkg.graph.sparql.client import Client
 from omkg.graph.sparql.endpoint import Endpoint
@@ -60,6 +61,7 @@ def harvest(
         with home.write() as change:
             if iri := open_harvest(change, name, f"mapped {name}", map(repr, results)):
                 put_mapped(change, iri, name, results)
+                keep_requests(change)
     else:
         repository = _repository(source, location, home)
         theirs = (
@@ -74,6 +76,7 @@ def harvest(
         with home.write() as change:
             if iri := open_harvest(change, name, repository.id, content):
                 put_harvested(change, iri, name, theirs, graphs)
+                keep_requests(change)
     if iri is None:
         notify(f"{name} has not changed since it was last harvested")
     listed = home.read().select(named_query("campaigns").text)

@@ -1,6 +1,7 @@
 """What is withheld stays so until it is itself released."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -179,3 +180,11 @@ def test_a_restored_store_knows_what_it_published(inputs, tmp_path):
     omkg.export(tmp_path / "backup.zip")
     omkg.import_rdf(tmp_path / "backup.zip", store=tmp_path / "new")
     assert Store.at(tmp_path / "new").ledgers.read("http://127.0.0.1:1/").keys() == {"urn:graph"}
+
+
+@pytest.mark.parametrize("where", ["system=Ann,Bee,Cee", "tool!=cee"])
+def test_a_rankings_conditions_name_nothing_private(inputs, where):
+    omkg.evaluate(*inputs, "c")
+    omkg.rank("c", weights={"f1": 1}, where=where)
+    omkg.set_access("Cee", "private")
+    assert omkg.query("rankings") and not re.search(r"\bcee\b", public_text(), re.IGNORECASE)
