@@ -23,6 +23,8 @@ class SystemTotals:
     repeats: int
     # The numbers of missing, failed and unreadable runs.
     tallies: Mapping[str, int]
+    # Of the runs that they are the totals of.
+    digest: str
 
 
 def total_iri(campaign: Iri, system_name: str) -> Iri:
@@ -39,6 +41,7 @@ def put_totals(change: Change, campaign: Campaign, totals: SystemTotals) -> None
         "omkg:systemName": totals.name,
         "omkg:caseCount": totals.cases,
         "omkg:repeatCount": totals.repeats,
+        "omkg:inputDigest": totals.digest,
     }
     facts.update((f"omkg:{name}Runs", count) for name, count in totals.tallies.items())
     facts.update([*totals.values.items(), *bound_facts(totals.bounds).items()])

@@ -25,5 +25,7 @@ def follow(draft: DraftGeneration, files: FileStore, whole: Reader | None = None
     for name, iri in campaign_names(draft.reader).items():
         if draft.touched(iri):
             follow_totals(draft, change, read_campaign(draft.reader, name, with_tests=False))
+    draft.apply(change)
+    change = draft.change()
     follow_interpretations(draft, change, whole)
     draft.apply(change)

@@ -9,6 +9,7 @@ from omkg.graph.database.draft import DraftGeneration
 from omkg.measures.aggregation import bound_of, total
 from omkg.model.measure import leading_measure
 from omkg.model.track import TALLIES
+from omkg.store.derived.inputs import runs_digest
 from omkg.views.results import Participant, participants_of
 
 
@@ -46,4 +47,13 @@ def _totals(participant: Participant) -> SystemTotals:
     leading = leading_measure(participant.summary.measures.values())
     cases = len(participant.measured(leading) if leading else participant.tests)
     system = participant.stored[0].system
-    return SystemTotals(system, participant.system, values, bounds, cases, len(participant.repeats), tallies)
+    return SystemTotals(
+        system,
+        participant.system,
+        values,
+        bounds,
+        cases,
+        len(participant.repeats),
+        tallies,
+        runs_digest(participant),
+    )
