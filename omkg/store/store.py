@@ -145,7 +145,10 @@ class Store:
                 if change.written or change.removed or state is None:
                     self._commit(generations, change, state)
         if (self.folder / "public" / "store.json").exists():
-            self.refresh_public()
+            try:
+                self.refresh_public()
+            except StoreError as error:
+                raise StoreError(f"the change is stored, but {error}") from None
 
     def _open(self, generations: Generations) -> tuple[State, Reader]:
         if opened := generations.open():

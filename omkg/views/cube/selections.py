@@ -43,7 +43,12 @@ def selections_of(
             meant = {value: _meant(source, by, value, known, summaries) for value in condition.values}
             for value in (value for value, found in meant.items() if not found):
                 # Selecting it visibly gives nothing, but leaving it out would look like a success.
-                if strict or condition.operator == "!=" or by.column in _FIXED:
+                if (
+                    strict
+                    or condition.operator == "!="
+                    or by.column in _FIXED
+                    or {"and", "or"} & set(value.split())
+                ):
                     raise unknown(by.column, value, known)
                 notify(str(unknown(by.column, value, known)))
             spelt = (name for value, found in meant.items() for name in found or [value])

@@ -52,6 +52,9 @@ def set_access(name: str, level: Level, *, kind: Kind | None = None, store: Stor
             notify(
                 f"{name} is released, but its references and cells stay withheld while {_listed(reader, blinding)}"
             )
+        runs = reader.select("SELECT ?run { ?run omkg:belongsTo $iri ; a omkg:Run }", iri=iri)["run"]
+        if found == "campaign" and not hiding and (partly := _holding(reader, others, runs)):
+            notify(f"some results of {name} stay withheld while {_listed(reader, partly)}")
     return "private" if hiding else "blind" if blinding else level
 
 

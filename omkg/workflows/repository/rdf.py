@@ -1,7 +1,7 @@
 """Adding RDF to a store, or restoring a store from its export."""
 
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 import pyoxigraph
@@ -16,7 +16,7 @@ from omkg.graph.campaigns.runs import read_runs
 from omkg.graph.change import Change
 from omkg.graph.copying import Rename, copy_graphs, moved, staged, triples_of
 from omkg.graph.repository import read_repository
-from omkg.graph.sparql.reader import Reader
+from omkg.graph.sparql.reader import OPERATOR, Reader
 from omkg.graph.terms import Iri
 from omkg.graph.vocabulary.ontology import VOCABULARY
 from omkg.model.errors import OmkgError
@@ -65,9 +65,9 @@ def _import(document: Document, home: Store, replace: bool, private: bool, backu
             *([origin.iri] if origin and not restoring else []),
         }
         written = _copy(change, incoming, set(incoming.graphs()) - skipped, rename, replace)
-        for graph in written:
-            if private or _has_lost_its_marks(incoming, graph, document.name):
-                set_private(change, graph)
+        flattened = not origin and _has_lost_its_marks(incoming, document.name)
+        for graph in _to_mark(incoming, written) if private or flattened else ():
+            set_private(change, written[graph])
         if backup:
             home.file_store.adopt(backup / home.file_store.folder.name)
         if backup and own:
@@ -79,20 +79,35 @@ def _is_empty(reader: Reader) -> bool:
     return set(reader.graphs()) <= {VOCABULARY, reader.base}
 
 
-def _has_lost_its_marks(incoming: Reader, graph: Iri, name: str) -> bool:
+def _has_lost_its_marks(incoming: Reader, name: str) -> bool:
     """Whether this is a whole store as plain triples, in which the private ones can no longer be told apart."""
     flattened = incoming.ask(
-        "ASK { GRAPH $graph { ?other omkg:belongsTo omkg:Operator FILTER (?other != $graph) } }", graph=graph
+        "ASK { GRAPH ?graph { ?other omkg:belongsTo omkg:Operator } FILTER (?other != ?graph) }"
     )
     if flattened:
         notify(f"{name} holds private data but no named graphs, so all of it is kept private")
     return flattened
 
 
+def _to_mark(incoming: Reader, written: Collection[Iri]) -> list[Iri]:
+    """The campaigns, and the graphs that no other mark would cover, so that each can be released by its name."""
+
+    def is_covered(graph: Iri) -> bool:
+        owners = incoming.select(
+            "SELECT ?owner { GRAPH $graph { $graph omkg:belongsTo ?owner } }", graph=graph
+        )
+        return any(owner in written or owner == OPERATOR for owner in owners["owner"])
+
+    campaigns = set(incoming.instances("omkg:Campaign"))
+    # A measure is public only while a public result has it.
+    measures = {graph for graph in written if campaigns and graph.startswith(incoming.base / "measure" + "/")}
+    return [graph for graph in written if graph in campaigns or not (graph in measures or is_covered(graph))]
+
+
 def _copy(
     change: Change, incoming: Reader, graphs: set[Iri], rename: Rename | None, replace: bool
-) -> list[Iri]:
-    """Write the graphs that differ from the stored ones. Gives their names here."""
+) -> dict[Iri, Iri]:
+    """Write the graphs that differ from the stored ones. Gives the name here of each."""
     names = {graph: Iri(rename(graph) if rename else graph) for graph in graphs}
     differing = {
         names[graph]
@@ -114,7 +129,7 @@ def _copy(
         if (name in differing or name in change.removed) and name not in change.written
     ]
     copy_graphs(change, incoming, written, rename)
-    return [names[graph] for graph in written]
+    return {graph: names[graph] for graph in written}
 
 
 def _clear_replaced(

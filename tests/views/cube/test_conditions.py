@@ -18,7 +18,7 @@ def bold(table):
         ("system!=eager", ["Careful", "Structural", "Literal"]),
         ("system!=Eager and fmeasure>0.7", ["Careful"]),
         ("size>25; system<>Eager", ["Structural"]),
-        ('system="Eager and f1>0"', []),
+        ('system="Eager;f1>0"', []),
     ],
 )
 def test_a_filter_selects_what_it_says(filled_demo, where, systems):
@@ -31,6 +31,7 @@ def test_a_filter_selects_what_it_says(filled_demo, where, systems):
     [
         ("system!=Eagre", "Did you mean Eager"),
         ("system=Eager or f1>0", "joined by or"),
+        ("system=Eager and Careful", "no system is named"),
         ("sytem=A", "Did you mean system"),
     ],
 )

@@ -188,3 +188,18 @@ def test_a_rankings_conditions_name_nothing_private(inputs, where):
     omkg.rank("c", weights={"f1": 1}, where=where)
     omkg.set_access("Cee", "private")
     assert omkg.query("rankings") and not re.search(r"\bcee\b", public_text(), re.IGNORECASE)
+
+
+def test_a_private_import_is_released_by_its_names(inputs, tmp_path):
+    omkg.evaluate(*inputs, "c", store=tmp_path / "other")
+    omkg.export(tmp_path / "x.nq", store=tmp_path / "other")
+    omkg.init()
+    omkg.import_rdf(tmp_path / "x.nq", private=True)
+    with pytest.raises(AccessError, match="the track track is private"):
+        omkg.set_access("c", "public")
+    omkg.set_access("track", "public")
+    assert not any(name in public_text() for name in ("MARKER", "Ann", "campaign/c"))
+    omkg.set_access("Ann", "public")
+    with pytest.warns(omkg.Notice, match="some results of c stay withheld while the tool Bee is private and"):
+        omkg.set_access("c", "public")
+    assert Store.at().read_public().select("SELECT ?s { ?t omkg:systemName ?s }")["s"] == ["Ann"]
