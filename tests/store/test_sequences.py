@@ -4,6 +4,7 @@ All data is made up. A plain model of the surviving inputs says what a fresh sto
 """
 
 import os
+import re
 import shutil
 import tempfile
 import warnings
@@ -15,9 +16,10 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
-from support import pairs, write
+from support import pairs, small_track, write
 
 import omkg
+from omkg.graph.repository import Repository, put_repository
 from omkg.model.errors import AccessError, OmkgError
 from omkg.views.cube.answer import answer
 from omkg.views.cube.view import View
@@ -31,6 +33,7 @@ WEIGHTS = {"precision": 1, "recall": 2}
 ANSWERS = ({"precision": (1, 3), "recall": (3, 1)}, {"precision": (5, 1), "recall": (1, 5)})
 campaigns, tools = st.sampled_from(CAMPAIGNS), st.sampled_from(TOOLS)
 
+TIMED = ("runtime", "cpu_time", "peak_memory")
 FIGURES = {
     "observations": """SELECT ?campaign ?system ?id ?value {
         ?o omkg:campaign/rdfs:label ?campaign ; omkg:system/rdfs:label ?system ; a qb:Observation ; ?p ?value .
@@ -60,7 +63,11 @@ class Inputs:
 
 def figures(reader):
     return {
-        name: sorted((*list(row.values())[:-1], round(row["value"], 6)) for row in reader.select(query))
+        name: sorted(
+            (*list(row.values())[:-1], round(row["value"], 6))
+            for row in reader.select(query)
+            if row.get("id") not in TIMED
+        )
         for name, query in FIGURES.items()
     }
 
@@ -70,7 +77,7 @@ class Sequences(RuleBasedStateMachine):
         super().__init__()
         self.folder, self.count = Path(tempfile.mkdtemp()), 0
         self.store = omkg.Store.at(self.folder / "store")
-        self.inputs, self.answers = {}, {}
+        self.inputs, self.answers, self.harvested = {}, {}, set()
         self.private, self.blind = set(), {}
         self.quiet = warnings.catch_warnings(action="ignore")
         self.quiet.__enter__()
@@ -83,12 +90,32 @@ class Sequences(RuleBasedStateMachine):
         self.count += 1
         return self.folder / str(self.count)
 
+    def track(self, reference):
+        case = self.place() / "Wtrack" / "case"
+        write(case / "reference.tsv", pairs(reference))
+        for side in ("source", "target"):
+            write(case / f"{side}.ttl", f"<urn:{side}> a <http://www.w3.org/2002/07/owl#Class> .")
+        return case.parent
+
+    def harvest_into(self, store, systems):
+        other = self.place()
+        omkg.init(store=other)
+        # The same repository each time, so that a harvest replaces the one before.
+        with omkg.Store.at(other).write() as change:
+            put_repository(change, Repository(change.base, "far"))
+        omkg.evaluate(
+            *small_track(self.place(), {"far": "a b"}, **{tool: {"far": "a"} for tool in systems}),
+            "far",
+            store=other,
+        )
+        omkg.export(dump := self.place() / "far.nq", store=other)
+        omkg.harvest(dump, store=store)
+
     def evaluate(self, store, name, reference, results, **options):
         folder = self.place()
-        write(folder / "Wtrack" / "case" / "reference.tsv", pairs(reference))
         for tool, cells in results.items():
             write(folder / "results" / "case" / f"{tool}.tsv", pairs(cells))
-        omkg.evaluate(folder / "Wtrack", folder / "results", name, store=store, **options)
+        omkg.evaluate(self.track(reference), folder / "results", name, store=store, **options)
 
     def add_costs(self, store, name, costs):
         table = write(
@@ -198,6 +225,46 @@ class Sequences(RuleBasedStateMachine):
         elif tool in known:
             omkg.alias(tool, f"{tool}-2", store=self.store)
 
+    @precondition(lambda self: self.inputs)
+    @rule(number=st.integers(0, 1), tool=tools, cells=st.sampled_from(RESULTS))
+    def run(self, number, tool, cells):
+        own = self.inputs[name := self.chosen(number)]
+        spec = f"cp {write(self.place() / 'Ucommand.tsv', pairs(cells))} ${{output}}"
+        omkg.run(self.track(own.reference), name, {tool: spec}, again="all", store=self.store)
+        own.results[tool] = cells
+        own.costs.pop(tool, None)
+
+    @precondition(lambda self: self.inputs)
+    @rule(number=st.integers(0, 1), reference=st.sampled_from(REFERENCES), cells=st.sampled_from(RESULTS))
+    def change_and_go_back(self, number, reference, cells):
+        own = self.inputs[name := self.chosen(number)]
+        omkg.export(backup := self.place() / "backup.zip", store=self.store)
+        self.evaluate(self.store, name, reference, {min(own.results): cells}, measures="best_f1")
+        omkg.import_rdf(backup, replace=True, store=self.store)
+        own.measures += ("best_f1",)
+
+    @precondition(lambda self: any(len(own.results) > 1 for own in self.inputs.values()))
+    @rule()
+    def consensus_for_a_while(self):
+        name = next(name for name, own in self.inputs.items() if len(own.results) > 1)
+        before = set(re.findall(r"#Z\w+|\b[XY][a-z]+", self.public_text()))
+        omkg.consensus(name, into="agreed", store=self.store)
+        assert set(re.findall(r"#Z\w+|\b[XY][a-z]+", self.public_text())) <= before
+        omkg.remove("agreed", store=self.store)
+
+    @rule(systems=st.sets(tools, min_size=1, max_size=2))
+    def harvest(self, systems):
+        self.harvest_into(self.store, systems)
+        self.harvested = systems
+
+    @rule(tool=tools)
+    def register_and_invite(self, tool):
+        omkg.import_tool(
+            write(self.place() / "tool.toml", f'name = "{tool}"\nversion = "1"'), store=self.store
+        )
+        omkg.invite("panel", store=self.store)
+        omkg.close_survey("panel", store=self.store)
+
     @rule(base=st.sampled_from(["http://one.example/", "http://two.example/r/"]))
     def move(self, base):
         omkg.init(base_iri=base, store=self.store)
@@ -215,7 +282,8 @@ class Sequences(RuleBasedStateMachine):
         for name, references in self.blind.items():
             references |= {own.reference for each, own in self.inputs.items() if name in (each, "Wtrack")}
         public = self.store.read_public()
-        text = "\n".join(map(str, public.database))
+        text = self.public_text()
+        assert "Ucommand" not in text
         shown = self.public_inputs()
         for name in self.private:
             assert name not in text and name.lower() not in text
@@ -229,12 +297,17 @@ class Sequences(RuleBasedStateMachine):
         assert len(self.answers) >= 3 or not public.ask("ASK { ?w omkg:weightSd ?sd }")
         whole = figures(self.fresh(self.inputs, public=False))
         assert figures(self.store.read()) == whole
-        same = shown == self.inputs and (
-            len(self.answers) >= 3 or not any("survey" in i.requests for i in shown.values())
+        same = (
+            shown == self.inputs
+            and not self.harvested & self.private
+            and (len(self.answers) >= 3 or not any("survey" in i.requests for i in shown.values()))
         )
         assert figures(public) == (whole if same else figures(self.fresh(shown, public=True)))
         for name in shown:
             assert set(answer(public, View((name,)))["system"]) == shown[name].results.keys()
+
+    def public_text(self):
+        return "\n".join(map(str, self.store.read_public().database))
 
     def public_inputs(self):
         def kept(by_tool):
@@ -254,6 +327,8 @@ class Sequences(RuleBasedStateMachine):
             omkg.open_survey("panel", list(WEIGHTS), store=store)
             for expert, comparisons in self.answers.items():
                 omkg.answer_survey("panel", expert, comparisons, store=store)
+        if harvested := self.harvested - self.private if public else self.harvested:
+            self.harvest_into(store, harvested)
         for name, own in inputs.items():
             if own.results:
                 self.evaluate(store, name, own.reference, own.results, measures=own.measures)
