@@ -18,9 +18,10 @@ SAFE: dict[str, Any] = {
 _ENDS_EARLY = ("Premature end", "Couldn't find end", "AttValue: ' expected")
 
 
-def parse(data: bytes, name: str) -> Any:
+def parse(data: bytes, name: str, *, deep: bool = False) -> Any:
+    """The root element. `deep` lifts the limit on nesting, for a caller that does not recurse."""
     try:
-        return etree.fromstring(data.lstrip(), etree.XMLParser(**SAFE))
+        return etree.fromstring(data.lstrip(), etree.XMLParser(**SAFE | {"huge_tree": deep}))
     except etree.XMLSyntaxError as error:
         raise syntax_error(error, name) from None
 
@@ -31,8 +32,8 @@ def syntax_error(error: Any, name: str, at_end: bool = False) -> FormatError:
         cause = f"the XML ends early, so the file looks truncated ({cause})"
     elif "amplification" in cause:
         cause = "XML entities expand to more than five times the file's size"
-    elif "Excessive depth" in cause:
-        cause = "XML elements are nested more than 256 deep"
+    elif depth := re.match(r"Excessive depth in document: (\d+)", cause):
+        cause = f"XML elements are nested more than {int(depth[1]):,} deep"
     elif re.match("Entity .* not defined", cause):
         cause += " (external entities are never read)"
     return FormatError(name, cause, f"line {error.lineno}")

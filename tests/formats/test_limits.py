@@ -47,8 +47,9 @@ CASES = {
         "entities expand",
     ),
     "xml depth": (ALIGNMENT, "<Alignment>" + "<a>" * DEEP, "nested more than 256"),
-    "ontology xml depth": (ONTOLOGY, f"<rdf:RDF {RDF}>" + "<rdf:li>" * DEEP, "nested more than 256"),
-    "turtle depth": (ONTOLOGY, "@prefix : <a:> . :a :b " + "[ :b " * DEEP, "nested more than 256"),
+    "ontology xml depth": (ONTOLOGY, f"<rdf:RDF {RDF}>" + "<rdf:li>" * DEEP, "nested more than 2,048"),
+    "owl/xml depth": (ONTOLOGY, "<Ontology>" + "<a>" * 999 + "</a>" * 999 + "</Ontology>", "more than 256"),
+    "turtle depth": (ONTOLOGY, "@prefix : <a:> . :a :b " + "[ :b " * DEEP, "nested more than 2,048"),
     "json-ld depth": (ONTOLOGY, '{"a:b": ' * DEEP, "nested more than 256"),
     "functional depth": (
         ONTOLOGY,

@@ -54,7 +54,7 @@ def read_triples(data: bytes, name: str) -> Iterator["Quad"]:
         data = _rdf_xml(data, name)
     else:
         data = data.removeprefix(b"\xef\xbb\xbf")
-        check_nesting(data, name)
+        check_nesting(data, name, limits.RDF_NESTING if syntax == "turtle" else limits.NESTING)
     if syntax == "functional":
         data = _from_owl(_with_standard_prefixes(decode(data, name)), "ofn", name)
     rdf_format = {"turtle": RdfFormat.TURTLE, "json-ld": RdfFormat.JSON_LD}.get(syntax, RdfFormat.RDF_XML)
@@ -88,24 +88,26 @@ def syntax_error(error: Exception, name: str) -> FormatError:
     return FormatError(name, cause, f"line {line}" if line else "")
 
 
-def check_nesting(data: bytes, name: str) -> None:
+def check_nesting(data: bytes, name: str, limit: int = limits.NESTING) -> None:
     """Recursive parsers overflow their stack on deep brackets, which ends the process."""
-    if sum(map(data.count, (b"(", b"[", b"{", b"<<"))) <= limits.NESTING:
+    if sum(map(data.count, (b"(", b"[", b"{", b"<<"))) <= limit:
         return
     depth = 0
     for bracket in re.findall(rb"[(\[{)\]}]|<<|>>", _QUOTED.sub(b"", data)):
         depth = depth + 1 if bracket in b"([{<<" else max(0, depth - 1)
-        if depth > limits.NESTING:
-            raise FormatError(name, f"brackets are nested more than {limits.NESTING} deep")
+        if depth > limit:
+            raise FormatError(name, f"brackets are nested more than {limit:,} deep")
 
 
 def _rdf_xml(data: bytes, name: str) -> bytes:
     """lxml settles the encoding and the entities, which the RDF parser is stricter or less safe about."""
     from lxml import etree
 
-    root = markup.parse(data, name)
+    root = markup.parse(data, name, deep=True)
     text = etree.tostring(root, encoding="utf-8")
     if markup.local(root.tag) == "Ontology" and not any(key.startswith("{" + RDF) for key in root.attrib):
+        # The OWL parser recurses, and lists are flat in this syntax, so the usual limit holds.
+        markup.parse(text, name)
         return _from_owl(text.decode(), "owx", name)
     if not root.tag.startswith("{") or markup.local(root.tag) == "html":
         raise FormatError(name, f"this XML is not RDF: it starts with <{markup.local(root.tag)}>")

@@ -94,3 +94,15 @@ def test_every_ontology_of_the_corpus_parses(oaei):
     assert sum("#MA_" in entity for entity in mouse.kinds) == 2737
     incomplete = {path.parent.name for path, ontology in read.items() if ontology.unresolved_imports}
     assert incomplete == {"102", "gbo-gmo", "thirdTestCase"}
+
+
+@pytest.mark.parametrize("syntax", ["rdf/xml", "turtle"])
+def test_a_long_list_whose_members_are_nested(tmp_path, syntax):
+    if syntax == "turtle":
+        members = f'[ <{RDF}first> "x" ; <{RDF}rest> ' * 1000 + f"<{RDF}nil>" + " ]" * 1000
+        text = f"{TURTLE}:A owl:oneOf {members} ."
+    else:
+        members = "<rdf:rest><rdf:Description><rdf:first>x</rdf:first>" * 1000
+        members += "</rdf:Description></rdf:rest>" * 1000
+        text = f'<rdf:RDF xmlns:rdf="{RDF}"><rdf:Description>{members}</rdf:Description></rdf:RDF>'
+    assert read_ontology(Document.at(write(tmp_path / "o.owl", text))).ntriples.count(b'"x"') == 1000
