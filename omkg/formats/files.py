@@ -2,19 +2,23 @@
 
 import io
 import os
+import re
 import sys
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from omkg.model import limits
 from omkg.model.errors import FormatError
+from omkg.model.excerpts import excerpt, quoted
 from omkg.model.track import Document
 
 _GZIP = b"\x1f\x8b"
+_NOT_SPACE = re.compile(r"\S")
 
 
 def read_bytes(document: Document) -> bytes:
@@ -61,6 +65,36 @@ def decode(data: bytes, name: str) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise FormatError(name, "this is not UTF-8 text; save the file as UTF-8", f"line {line}") from None
+
+
+def parse_json(data: bytes, name: str) -> Any:
+    """A JSON value, or the list of the values in JSON Lines."""
+    import json
+
+    text, values, position = decode(data, name).rstrip(), [], 0
+    decoder = json.JSONDecoder(object_pairs_hook=_object, strict=False)
+    try:
+        while start := _NOT_SPACE.search(text, position):
+            value, position = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        cause = "it ends early, so the file looks truncated" if error.pos >= len(text) else error.msg
+        place = f"line {error.lineno}, column {error.colno}"
+        raise FormatError(name, f"not valid JSON: {cause.removesuffix(' at')}", place) from None
+    except RecursionError:
+        raise FormatError(name, f"brackets are nested more than {limits.NESTING} deep") from None
+    except ValueError as error:
+        raise FormatError(name, excerpt(str(error))) from None
+    return values[0] if len(values) == 1 else values
+
+
+def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Of a repeated key, the parser would keep the last value without a word."""
+    found = dict(members)
+    if len(found) < len(members):
+        ((key, _),) = Counter(key for key, _ in members).most_common(1)
+        raise ValueError(f"a JSON object has the key {quoted(key)} twice")
+    return found
 
 
 def read_text(document: Document) -> str:

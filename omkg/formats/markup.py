@@ -1,11 +1,13 @@
 """XML parsed safely: internal entities only, no network, and libxml2's limits on depth and expansion."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from lxml import etree
 
 from omkg.model.errors import FormatError
+from omkg.model.excerpts import excerpt
 
 SAFE: dict[str, Any] = {
     "resolve_entities": "internal",
@@ -14,29 +16,40 @@ SAFE: dict[str, Any] = {
     "huge_tree": False,
     "remove_comments": True,
     "remove_pis": True,
+    # Only so that `check` can tell which errors matter.
+    "recover": True,
 }
 _ENDS_EARLY = ("Premature end", "Couldn't find end", "AttValue: ' expected")
 
 
 def parse(data: bytes, name: str, *, deep: bool = False) -> Any:
     """The root element. `deep` lifts the limit on nesting, for a caller that does not recurse."""
-    try:
-        return etree.fromstring(data.lstrip(), etree.XMLParser(**SAFE | {"huge_tree": deep}))
-    except etree.XMLSyntaxError as error:
-        raise syntax_error(error, name) from None
+    parser, root = etree.XMLParser(**SAFE | {"huge_tree": deep}), None
+    with suppress(etree.XMLSyntaxError):
+        root = etree.fromstring(data.lstrip(), parser)
+    check(parser.error_log, name)
+    if root is None:
+        raise FormatError(name, "this XML has no element")
+    return root
 
 
-def syntax_error(error: Any, name: str, at_end: bool = False) -> FormatError:
-    cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
-    if at_end or cause.startswith(_ENDS_EARLY):
-        cause = f"the XML ends early, so the file looks truncated ({cause})"
-    elif "amplification" in cause:
-        cause = "XML entities expand to more than five times the file's size"
-    elif depth := re.match(r"Excessive depth in document: (\d+)", cause):
-        cause = f"XML elements are nested more than {int(depth[1]):,} deep"
-    elif re.match("Entity .* not defined", cause):
-        cause += " (external entities are never read)"
-    return FormatError(name, cause, f"line {error.lineno}")
+def check(log: Any, name: str, at_end: bool = False) -> None:
+    """Raise the first error in a parser's log. A namespace may be any IRI, though libxml2 wants a URI."""
+    for entry in log.filter_from_errors():
+        if entry.type_name != "WAR_NS_URI":
+            raise FormatError(name, _cause(excerpt(entry.message.strip()), at_end), f"line {entry.line}")
+
+
+def _cause(message: str, at_end: bool) -> str:
+    if "amplification" in message:
+        return "XML entities expand to more than five times the file's size"
+    if depth := re.match(r"Excessive depth in document: (\d+)", message):
+        return f"XML elements are nested more than {int(depth[1]):,} deep"
+    if at_end or message.startswith(_ENDS_EARLY):
+        return f"the XML ends early, so the file looks truncated ({message})"
+    if re.match("Entity .* not defined", message):
+        return f"{message} (external entities are never read)"
+    return message
 
 
 def local(tag: str) -> str:

@@ -6,13 +6,14 @@ import os
 import pickle
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from omkg.formats.alignment import xml as alignment_xml
-from omkg.model.alignment import EQUIVALENT, Alignment, Correspondence
+from omkg.formats.alignment.memory import as_alignment
+from omkg.model.candidates import Candidates
 
 
 def load(reference: str) -> Callable[..., Any]:
@@ -26,17 +27,6 @@ def load(reference: str) -> Callable[..., Any]:
     return getattr(import_module(place), name)
 
 
-def cells(result: Iterable[Any]) -> Iterator[Correspondence]:
-    for cell in result:
-        if isinstance(cell, str) or not 2 <= len(cell) <= 4:
-            raise TypeError(f"expected (source, target[, relation][, confidence]), not {cell!r}")
-        source, target, *rest = cell
-        if len(rest) == 1 and not isinstance(rest[0], str):
-            rest.insert(0, EQUIVALENT)
-        relation, confidence = Correspondence(source, target, *rest)[2:]
-        yield Correspondence(str(source), str(target), str(relation), float(confidence))
-
-
 def main(reference: str, output: str, source: str, target: str, given: str, parameters: str) -> None:
     function = load(reference)
     optional: dict[str, object] = {}
@@ -48,13 +38,15 @@ def main(reference: str, output: str, source: str, target: str, given: str, para
     takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in declared.values())
     passed = {name: value for name, value in optional.items() if takes_any or name in declared}
     result = function(Path(source), Path(target), **passed)
-    if isinstance(result, str) and result.lstrip().startswith("<"):
+    if isinstance(result, str) and result.lstrip().startswith(("<", "[", "{")):
         Path(output).write_text(result, encoding="utf-8")
     elif isinstance(result, str | os.PathLike):
         shutil.copyfile(result, output)
     elif result is not None:
+        alignment = as_alignment(result, "the matcher's result")
+        proposed = alignment.submitted() if isinstance(alignment, Candidates) else alignment
         with open(output, "w", encoding="utf-8") as file:
-            file.writelines(alignment_xml.write(Alignment.of(cells(result))))
+            file.writelines(alignment_xml.write(proposed))
 
 
 if __name__ == "__main__":

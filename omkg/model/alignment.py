@@ -1,5 +1,6 @@
 """Correspondences and alignments."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -16,6 +17,8 @@ DENIED = "not "
 # The missing side of a cell that says "this entity has no match".
 NO_MATCH = "null"
 
+OBO = "http://purl.obolibrary.org/obo/"
+_OBO_SPACE = re.compile(re.escape(OBO) + r"[A-Za-z][A-Za-z0-9]*(?:_[A-Z]+)?_(?!.*[#/])")
 _CONVERSES = {"<": ">", "InstanceOf": "HasInstance", "PartOf": "HasA", "~>": "<~", "<=": ">="}
 _CONVERSES |= {back: forth for forth, back in _CONVERSES.items()}
 _CONVERSES |= {DENIED + forth: DENIED + back for forth, back in _CONVERSES.items()}
@@ -31,6 +34,19 @@ class Correspondence(NamedTuple):
 
 
 @dataclass(frozen=True)
+class MappingSet:
+    """All that an SSSOM file says, for writing it again."""
+
+    prefixes: Mapping[str, str]
+    # The set's own slots, such as its licence.
+    metadata: Mapping[str, Any]
+    slots: Sequence[str]
+    # Each mapping's values as written, and its cell. A mapping of a literal has none.
+    rows: Sequence[Sequence[str]]
+    cells: Sequence[Cell | None]
+
+
+@dataclass(frozen=True)
 class Alignment:
     """Distinct cells, each with its confidence."""
 
@@ -41,6 +57,13 @@ class Alignment:
     remarks: tuple[str, ...] = field(default=(), compare=False)
     # True if a reader saw that every relation is `=`, which spares scoring a pass over the cells.
     only_equivalences: bool = field(default=False, compare=False, repr=False)
+    # False where the format states mappings with no source and target side, as SSSOM and OWL do.
+    directed: bool = field(default=True, compare=False, repr=False)
+    # What the file calls its entities.
+    labels: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    mapping_set: MappingSet | None = field(default=None, compare=False, repr=False)
+    # The file's columns and annotations that bear on no score, and are not held here.
+    unkept: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @classmethod
     def of(cls, correspondences: Iterable[Sequence[Any]], name: str = "alignment") -> "Alignment":
@@ -86,3 +109,9 @@ def local_name(iri: str) -> str:
 
 def namespace(iri: str) -> str:
     return iri[: max(iri.rfind("#"), iri.rfind("/")) + 1] or iri[: iri.find(":") + 1]
+
+
+def id_space(iri: str) -> str:
+    """The namespace, or an OBO ontology's own part of the one that they all share."""
+    obo = _OBO_SPACE.match(iri)
+    return obo[0] if obo else namespace(iri)

@@ -9,6 +9,7 @@ PACKING_GRACE_BYTES = 32 * 2**20
 NESTING = 256
 # The OWL API writes each member of some lists inside the last. This is the most that libxml2 reads.
 RDF_NESTING = 2048
+COLUMNS = 1_000
 # A survey's size. The best-worst method is meant for up to nine criteria.
 CRITERIA = 20
 EXPERTS = 1_000

@@ -19,6 +19,8 @@ class Ontology:
     ntriples: bytes = field(default=b"", repr=False)
     kinds: Mapping[str, str] = field(default_factory=dict, repr=False)
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    # By language, each entity's first label in it.
+    languages: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict, repr=False)
     # Stated named superclasses and superproperties, and an instance's classes.
     parents: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
     # Classes that Bio-ML keeps only as context.

@@ -1,9 +1,10 @@
 import pytest
 from matching import ANSWER, A, B
+from support import write
 
+import omkg
 from omkg.formats.alignment.catalogue import read_alignment
 from omkg.matchers.baselines import edit_distance, equal_names
-from omkg.matchers.host import cells
 from omkg.matchers.kinds import of_function
 from omkg.model.alignment import Alignment
 from omkg.model.track import Document
@@ -32,11 +33,16 @@ def test_an_exception_is_a_crash_and_none_is_no_output(attempt):
     assert attempt(of_function("M", lambda source, target: None))[0].status == "no_output"
 
 
-def test_the_shapes_of_a_cell():
-    given = [("a", "b"), ("a", "b", 0.5), ("a", "b", "<"), ["a", "b", ">", 0.1]]
-    assert [cell[2:] for cell in cells(given)] == [("=", 1), ("=", 0.5), ("<", 1), (">", 0.1)]
-    with pytest.raises(TypeError, match="expected"):
-        list(cells(["ab"]))
+def test_a_result_is_read_like_any_alignment_in_memory(attempt, tmp_path):
+    records = [
+        {"target": "t:b", "source": "s:a", "score": 0.5, "answer": "Yes"},
+        {"target": "t:d", "source": "s:c", "score": 0.9, "answer": "No"},
+    ]
+    _, text = attempt(of_function("M", lambda source, target: records))
+    cells = omkg.read_alignment(write(tmp_path / "result", text)).cells
+    assert cells == {("s:a", "t:b", "="): 0.5, ("s:c", "t:d", "not ="): 0.9}
+    outcome, _ = attempt(of_function("M", lambda source, target: [{"a": "x", "b": "y"}]))
+    assert outcome.status == "crashed" and "not an alignment" in outcome.cause
 
 
 def test_the_baselines_by_hand(case):

@@ -1,13 +1,15 @@
-"""Bio-ML candidate files: a source, its right target, and a Python literal that lists candidates."""
+"""Candidates listed in one field: Bio-ML's rankings, and OntoAligner's targets with their scores."""
 
 import ast
 import json
 import math
-from collections.abc import Mapping
+import re
+from contextlib import suppress
 from operator import itemgetter
 from typing import Any
 
-from omkg.formats.alignment.columns import Body
+from omkg.formats.alignment.columns import Body, SpreadBody
+from omkg.formats.tabular.records import as_text
 from omkg.model.alignment import EQUIVALENT, Alignment
 from omkg.model.candidates import Candidates, Question
 
@@ -15,16 +17,18 @@ from omkg.model.candidates import Candidates, Question
 UNMATCHED = "UnMatched"
 _AS_JSON = str.maketrans("'()", '"[]')
 _FORMS = "a list of IRIs, of (IRI, score) or of (IRI, score, True or False)"
+_FAULTS = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, OverflowError)
 
 
-def read(body: Body, columns: Mapping[str, int]) -> Candidates:
-    sources, answers = (body.entities(columns[role], role) for role in ("source", "target"))
+def read(body: Body, source_column: int, answer_column: int, column: int) -> Candidates:
+    """Each row has a source, its right target, and the candidates."""
+    sources, answers = body.entities(source_column, "source"), body.entities(answer_column, "target")
     questions, chosen = [], []
-    for position, text in enumerate(body.column(columns["candidates"])):
+    for position, text in enumerate(body.column(column)):
         try:
             ranked = _ranked(_literal(text))
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, OverflowError):
-            raise body.error(f"the candidates are not {_FORMS}", position, columns["candidates"]) from None
+        except _FAULTS:
+            raise body.error(f"the candidates are not {_FORMS}", position, column) from None
         source = sources[position]
         chosen += [(source, iri, EQUIVALENT, score) for iri, score, taken in ranked if taken]
         if answers[position] != UNMATCHED:
@@ -33,6 +37,41 @@ def read(body: Body, columns: Mapping[str, int]) -> Candidates:
             )
     cells = {(question.source, question.answer, EQUIVALENT): 1.0 for question in questions}
     return Candidates(cells, body.sheet.file, questions=tuple(questions), chosen=Alignment.of(chosen))
+
+
+def one_per_row(body: Body, targets: int, scores: int | None) -> Body:
+    """A row for each listed target. Like OntoAligner, omkg takes every one as proposed."""
+    if scores is None:
+        raise body.error("these candidates have no scores, so they may be a pool and not matches", 0, targets)
+    rows, origins = [], []
+    for position, row in enumerate(body.rows):
+        listed, scored = (_listed(body, position, index) for index in (targets, scores))
+        if len(listed) != len(scored):
+            raise body.error(f"{len(listed)} candidates have {len(scored)} scores", position, scores)
+        for target, score in zip(listed, scored, strict=True):
+            rows.append([{targets: target, scores: score}.get(at, text) for at, text in enumerate(row)])
+            origins.append(row)
+    return SpreadBody(body.sheet, rows, origins)
+
+
+def _listed(body: Body, position: int, index: int) -> list[str]:
+    with suppress(IndexError, *_FAULTS):
+        items = _literal(body.rows[position][index].strip())
+        if isinstance(items, list) and all(isinstance(item, str | int | float) for item in items):
+            return list(map(as_text, items))
+    raise body.error("expected a list of candidates, and a list of their scores", position, index)
+
+
+class _WithoutWrappers(ast.NodeTransformer):
+    """NumPy and PyTorch print their values as np.float64(0.9), np.True_ and tensor(0.9)."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        is_wrapper = re.fullmatch(r"(np|numpy)\.(float|int|str_)\d*|tensor", ast.unparse(node.func))
+        return node.args[0] if is_wrapper and len(node.args) == 1 else node
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        truth = {"np.True_": True, "np.False_": False}.get(ast.unparse(node))
+        return node if truth is None else ast.Constant(truth)
 
 
 def _literal(text: str) -> Any:
@@ -45,7 +84,13 @@ def _literal(text: str) -> Any:
             return items
     except (ValueError, TypeError, LookupError):
         pass
-    return ast.literal_eval(text)
+    if text.startswith(('["', '[["')):
+        with suppress(ValueError):
+            return json.loads(text)
+    tree = ast.parse(text, mode="eval")
+    return ast.literal_eval(
+        _WithoutWrappers().visit(tree) if re.search(r"np\.|numpy\.|tensor", text) else tree
+    )
 
 
 def _ranked(items: Any) -> list[tuple[str, float, bool]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from omkg.formats.alignment.relations import is_known
 from omkg.model.alignment import Alignment, Cell
+from omkg.model.excerpts import quoted
 from omkg.model.notices import plural
 
 
@@ -39,7 +40,13 @@ class Collector:
         self.relations.update(relations)
         self.unbounded = self.unbounded or min(confidences) < 0 or max(confidences) > 1
 
-    def alignment(self, source_iri: str = "", target_iri: str = "", remarks: Sequence[str] = ()) -> Alignment:
+    def alignment(
+        self,
+        source_iri: str = "",
+        target_iri: str = "",
+        remarks: Sequence[str] = (),
+        unkept: Sequence[str] = (),
+    ) -> Alignment:
         return Alignment(
             self.cells,
             self.name,
@@ -47,6 +54,7 @@ class Collector:
             target_iri,
             (*remarks, *self._oddities()),
             self.relations == {"="},
+            unkept=tuple(unkept),
         )
 
     def _oddities(self) -> Iterator[str]:
@@ -55,16 +63,4 @@ class Collector:
         if self.unbounded and (outside := sum(not 0 <= value <= 1 for value in self.cells.values())):
             yield f"{plural(outside, 'confidence')} outside 0 to 1"
         if strange := sorted(symbol for symbol in self.relations if not is_known(symbol)):
-            yield f"unknown relation {', '.join(map(repr, strange[:3]))} kept as written"
-
-
-def assemble(
-    name: str,
-    sources: Sequence[str],
-    targets: Sequence[str],
-    relations: Sequence[str],
-    confidences: Sequence[float],
-) -> Alignment:
-    collector = Collector(name)
-    collector.add(sources, targets, relations, confidences)
-    return collector.alignment()
+            yield f"unknown relation {', '.join(map(quoted, strange[:3]))} kept as written"

@@ -7,6 +7,7 @@ from omkg.formats.markup import escape, local
 
 _NAMING = ("resource", "about")
 _COLLECTIONS = frozenset(("and", "or", "compose", "arguments"))
+_CONSTRUCTORS = _COLLECTIONS | {"not", "inverse", "symmetric", "transitive", "reflexive", "onAttribute"}
 _ORDERED = frozenset(("compose", "arguments"))
 
 
@@ -15,7 +16,9 @@ def read_entity(side: Any) -> str:
     if len(side) == 0:
         return named(side) or (side.text or "").strip()
     expression = side[0]
-    return (len(expression) == 0 and named(expression)) or _canonical(expression)
+    # A named entity may be described in place, with a label for instance.
+    constructed = any(local(child.tag) in _CONSTRUCTORS for child in expression)
+    return (not constructed and named(expression)) or _canonical(expression)
 
 
 def named(element: Any) -> str:

@@ -1,39 +1,45 @@
 """Alignments as callers give them: a file, or values in memory."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from omkg.formats.alignment import values
 from omkg.formats.alignment.catalogue import read_alignment
-from omkg.formats.alignment.cells import assemble
-from omkg.formats.alignment.relations import relation
-from omkg.formats.tabular.sheets import number
-from omkg.model.alignment import Alignment, Correspondence
-from omkg.model.errors import FormatError
+from omkg.formats.alignment.roles import NO_ROLES, NamedRoles
+from omkg.model.alignment import Alignment
 from omkg.model.track import Document
 
 File = str | Path
-# A file, or cells in memory: (source, target), then optionally a relation and a confidence.
-AlignmentLike = File | Alignment | Iterable[Sequence[Any]]
+# A file, or cells in memory: tuples, records, a dict by pair, a data frame or an array.
+AlignmentLike = File | Alignment | Iterable[Any]
 
 
-def as_alignment(given: AlignmentLike, name: str) -> Alignment:
+def as_alignment(given: AlignmentLike, name: str, columns: NamedRoles = NO_ROLES) -> Alignment:
     if isinstance(given, Alignment):
         return given
     if isinstance(given, str | Path):
-        return read_alignment(Document.at(given))
-    cells = [_correspondence(fields, name, index) for index, fields in enumerate(given, 1)]
-    return assemble(name, *zip(*cells, strict=True)) if cells else Alignment(name=name)
+        return read_alignment(Document.at(given), columns)
+    if isinstance(given, Mapping) and len(given) == 1 and values.is_several(given, columns):
+        ((name, given),) = given.items()
+        return named_alignment(given, name, columns)
+    return values.read(given, name, columns)
 
 
-def _correspondence(fields: Sequence[Any], name: str, index: int) -> Correspondence:
-    rest = list(fields[2:]) if isinstance(fields, list | tuple) else []
-    symbols = [relation(field) for field in rest if isinstance(field, str) and number(field) is None]
-    values = [value for field in rest if (value := number(str(field))) is not None]
-    shaped = (
-        isinstance(fields, list | tuple) and len(fields) > 1 and all(isinstance(f, str) for f in fields[:2])
-    )
-    if not shaped or len(symbols) > 1 or len(values) > 1 or len(symbols) + len(values) < len(rest):
-        cause = f"expected (source, target), then perhaps a relation and a confidence, not {fields!r}"
-        raise FormatError(name, cause, f"cell {index}")
-    return Correspondence(str(fields[0]), str(fields[1]), next(iter(symbols), "="), next(iter(values), 1.0))
+def named_alignment(given: AlignmentLike, name: str, columns: NamedRoles) -> Alignment:
+    """The alignment under this name, even if it is a file's."""
+    return replace(as_alignment(given, name, columns), name=name)
+
+
+def by_name(alignments: Sequence[AlignmentLike], columns: NamedRoles) -> Iterator[tuple[str, AlignmentLike]]:
+    """Each alignment, still unread, with its name: its key in a dict of several, its path, or its number."""
+    for index, given in enumerate(alignments, 1):
+        if isinstance(given, Mapping) and values.is_several(given, columns):
+            yield from given.items()
+        elif isinstance(given, str | Path):
+            yield str(given), given
+        elif isinstance(given, Alignment) and given.name != Alignment.name:
+            yield given.name, given
+        else:
+            yield f"alignment {index}", given

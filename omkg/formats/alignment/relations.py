@@ -3,13 +3,13 @@
 from functools import lru_cache
 
 from omkg.model.alignment import DENIED, local_name
-from omkg.model.namespaces import DCTERMS, OWL, RDF, RDFS, SKOS, compact
+from omkg.model.namespaces import DCTERMS, OWL, RDF, RDFS, SKOS, SSSOM, compact
 
 # The first predicate of each relation is the one that is written.
 PREDICATES = {
     "=": (SKOS + "exactMatch", OWL + "equivalentClass", OWL + "equivalentProperty", OWL + "sameAs"),
     "<": (SKOS + "broadMatch", SKOS + "broader", RDFS + "subClassOf", RDFS + "subPropertyOf"),
-    ">": (SKOS + "narrowMatch", SKOS + "narrower"),
+    ">": (SKOS + "narrowMatch", SKOS + "narrower", SSSOM + "superClassOf"),
     "%": (OWL + "disjointWith", OWL + "propertyDisjointWith", OWL + "differentFrom"),
     "InstanceOf": (RDF + "type",),
     "PartOf": (DCTERMS + "isPartOf",),

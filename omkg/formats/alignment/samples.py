@@ -7,6 +7,7 @@ from omkg.formats.alignment.relations import relation
 from omkg.formats.tabular.sheets import heading, number, read_sheets
 from omkg.model.alignment import Cell
 from omkg.model.errors import FormatError
+from omkg.model.excerpts import quoted
 from omkg.model.sample import Sample
 from omkg.model.track import Document
 
@@ -34,10 +35,10 @@ def read_sample(document: Document) -> Sample:
         if tasks[row].casefold() == FIND:
             named = [] if targets[row].casefold() in _NO_TARGET else targets[row].split()
             if stray := [target for target in named if ":" not in target]:
-                raise body.error(f"the target {stray[0]!r} is not an IRI", row, columns["target"])
+                raise body.error(f"the target {quoted(stray[0])} is not an IRI", row, columns["target"])
             true_cells[tests[row]].update((source, target.strip("<>,;"), symbol) for target in named)
         elif tasks[row].casefold() != JUDGE:
-            raise body.error(f"the task is {JUDGE} or {FIND}, not {tasks[row]!r}", row, columns["task"])
+            raise body.error(f"the task is {JUDGE} or {FIND}, not {quoted(tasks[row])}", row, columns["task"])
         else:
             cell, verdict = (
                 (source, targets[row], symbol),
@@ -70,7 +71,7 @@ def _verdict(text: str, body: Body, row: int, column: int) -> bool | None:
     value = number(text)
     word = text.casefold() if value is None else f"{value:g}"
     if word not in _VERDICTS:
-        raise body.error(f"the verdict {text!r} is not yes, no or blank", row, column)
+        raise body.error(f"the verdict {quoted(text)} is not yes, no or blank", row, column)
     return _VERDICTS[word]
 
 

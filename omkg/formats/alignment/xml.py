@@ -1,7 +1,8 @@
 """The Alignment format, read as XML because many real files are not valid RDF/XML."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from lxml import etree
@@ -10,14 +11,17 @@ from omkg.formats import markup
 from omkg.formats.alignment import edoal
 from omkg.formats.alignment.cells import Collector
 from omkg.formats.alignment.relations import relation
+from omkg.formats.alignment.sssom_writing import Annotation, cell_annotations, set_annotations
 from omkg.formats.markup import escape, local
 from omkg.formats.tabular.sheets import number
-from omkg.model.alignment import INCOMPATIBLE, NO_MATCH, Alignment, is_expression
+from omkg.model.alignment import INCOMPATIBLE, NO_MATCH, Alignment, is_expression, local_name, namespace
 from omkg.model.errors import FormatError
+from omkg.model.excerpts import quoted
 from omkg.model.namespaces import ALIGN, EDOAL, RDF, XSD
 
 _CHUNK = 2**18
 _SIDES = ("entity1", "entity2")
+_PARTS = frozenset((*_SIDES, "relation", "measure", "confidence"))
 # Nearly every real cell has this one shape, all in ASCII and with nothing to unescape. Lifting those
 # out with a pattern is several times faster than building elements; lxml checks and reads the rest.
 _IRI = r"""["']([a-z]++:[!#-%(-;=?-~]++)["']"""
@@ -43,25 +47,25 @@ class _Reader:
         self.name = name
         self.collector = Collector(name)
         self.remarks: dict[str, None] = {}
+        self.unkept: dict[str, None] = {}
         self.parser = etree.XMLPullParser(["end"], tag=["{*}Cell", "{*}cell"], **markup.SAFE)
 
     def read(self, data: bytes, skim_from: int) -> Alignment:
         for start, end in _chunks(data, skim_from):
             chunk = data[start:end]
             self._feed(self._skim(chunk) if start >= skim_from else chunk)
-        try:
+        root = None
+        with suppress(etree.XMLSyntaxError):
             root = self.parser.close()
-        except etree.XMLSyntaxError as error:
-            raise markup.syntax_error(error, self.name, at_end=True) from None
+        markup.check(self.parser.feed_error_log, self.name, at_end=True)
         self._take_cells()
-        headers = list(root.iter("{*}Alignment", "{*}alignment"))
-        if not headers:
+        headers = [] if root is None else list(root.iter("{*}Alignment", "{*}alignment"))
+        if root is None or not headers:
             raise FormatError(self.name, "this XML has no Alignment element")
-        if not self.collector.written and next(root.iter("{*}entity1"), None) is not None:
-            raise FormatError(self.name, "entity1 stands outside any Cell element")
-        return self.collector.alignment(
-            _ontology(headers[0], "1"), _ontology(headers[0], "2"), list(self.remarks)
-        )
+        ontologies = _ontology(headers[0], "1"), _ontology(headers[0], "2")
+        # RDF/XML need not name a cell's type. Those that do have been emptied by now.
+        self._add(dict.fromkeys(side.getparent() for side in root.iter("{*}entity1", "{*}entity2")))
+        return self.collector.alignment(*ontologies, list(self.remarks), list(self.unkept))
 
     def _skim(self, chunk: bytes) -> bytes:
         """Take the plain cells, and give back the rest byte for byte (which Latin-1 guarantees)."""
@@ -77,18 +81,22 @@ class _Reader:
             chunk, repairs = _UNESCAPED.subn(lambda found: escape(found[0].decode()).encode(), chunk)
             if repairs:
                 self.remarks["unescaped & or < read as text"] = None
-        try:
+        with suppress(etree.XMLSyntaxError):
             self.parser.feed(chunk)
-        except etree.XMLSyntaxError as error:
-            raise markup.syntax_error(error, self.name) from None
+        markup.check(self.parser.feed_error_log, self.name)
         self._take_cells()
 
     def _take_cells(self) -> None:
-        if cells := [self._take(cell) for _, cell in self.parser.read_events()]:
+        self._add(cell for _, cell in self.parser.read_events())
+
+    def _add(self, elements: Iterable[Any]) -> None:
+        if cells := list(map(self._take, elements)):
             self.collector.add(*zip(*cells, strict=True))
 
     def _take(self, cell: Any) -> tuple[str, str, str, float]:
         children = {local(child.tag).lower(): child for child in cell if isinstance(child.tag, str)}
+        if len(children) < len(cell) or not children.keys() <= _PARTS:
+            self._check_further_parts(cell)
         texts = {local(key): value for key, value in cell.items()}
         texts |= {tag: child.text for tag, child in children.items()}
         symbol = relation(
@@ -97,15 +105,23 @@ class _Reader:
         source, target = (edoal.read_entity(children[side]) if side in children else "" for side in _SIDES)
         if not (source and target) and symbol != INCOMPATIBLE:
             raise FormatError(self.name, f"a cell has no {_SIDES[bool(source)]}", f"line {cell.sourceline}")
-        measure = (texts.get("measure") or "").strip() or "1"
+        measure = (texts.get("measure") or texts.get("confidence") or "").strip() or "1"
         if (confidence := number(measure)) is None:
             raise FormatError(
-                self.name, f"the measure {measure!r} is not a number", f"line {cell.sourceline}"
+                self.name, f"the measure {quoted(measure)} is not a number", f"line {cell.sourceline}"
             )
-        if "transformation" in children or "linkkey" in children:
-            self.remarks["transformations and link keys left out"] = None
         cell.clear()
         return source or NO_MATCH, target or NO_MATCH, symbol, confidence
+
+    def _check_further_parts(self, cell: Any) -> None:
+        tags = [local(child.tag).lower() for child in cell if isinstance(child.tag, str)]
+        for tag in tags:
+            if tag in ("transformation", "linkkey"):
+                self.remarks["transformations and link keys left out"] = None
+            elif tag not in _PARTS:
+                self.unkept[tag] = None
+            elif tags.count(tag) > 1:
+                raise FormatError(self.name, f"a cell has more than one {tag}", f"line {cell.sourceline}")
 
 
 def read(data: bytes, name: str) -> Alignment:
@@ -147,13 +163,27 @@ def write(alignment: Alignment) -> Iterator[str]:
     for tag, iri in (("onto1", alignment.source_iri), ("onto2", alignment.target_iri)):
         if iri:
             yield f'  <{tag}><Ontology rdf:about="{escape(iri)}"/></{tag}>\n'
-    for (source, target, symbol), confidence in alignment.cells.items():
+    yield _extensions(set_annotations(alignment), "  ")
+    annotations = cell_annotations(alignment)
+    for cell, confidence in alignment.cells.items():
+        source, target, symbol = cell
+        more = _extensions(annotations[cell], "      ") if cell in annotations else ""
         yield (
             f"  <map>\n    <Cell>\n      {_side('entity1', source, target)}\n"
             f"      {_side('entity2', target, source)}\n      <relation>{escape(symbol)}</relation>\n"
-            f'      <measure rdf:datatype="{XSD}float">{confidence}</measure>\n    </Cell>\n  </map>\n'
+            f'      <measure rdf:datatype="{XSD}float">{confidence}</measure>\n{more}    </Cell>\n  </map>\n'
         )
     yield "</Alignment>\n</rdf:RDF>\n"
+
+
+def _extensions(annotations: Iterable[Annotation], indent: str) -> str:
+    """The format lets an alignment and its cells have properties of any other vocabulary."""
+    elements = []
+    for iri, text, is_iri in annotations:
+        name, value = local_name(iri), escape(re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", " ", text))
+        rest = f' rdf:resource="{value}"/>' if is_iri else f">{value}</{name}>"
+        elements.append(f'{indent}<{name} xmlns="{namespace(iri)}"{rest}\n')
+    return "".join(elements)
 
 
 def _side(tag: str, entity: str, other: str) -> str:

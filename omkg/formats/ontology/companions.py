@@ -15,7 +15,9 @@ def companions(document: Document) -> dict[str, Path]:
     found = [folder / f"{stem}.sssom.yml", folder / f"{stem}.sssom.yaml"]
     # What is wrong with the file is reported where it is used.
     with suppress(FormatError):
-        if extension in EXTENSIONS and any(map(read_bytes(document).__contains__, (b"imports", b"Import"))):
+        if extension in EXTENSIONS and any(
+            map(read_bytes(document).__contains__, (b"imports", b"Import", b"import:"))
+        ):
             imported = read_ontology(document).imports.values()
             found += [*imported, folder / "catalog-v001.xml"] if imported else []
     return {str(path.relative_to(folder)): path for path in found if path.is_file()}

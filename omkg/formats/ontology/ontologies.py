@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -17,15 +18,21 @@ from omkg.model.ontology import CLASS, INSTANCE, PROPERTY, Ontology
 from omkg.model.track import Document
 
 if TYPE_CHECKING:
-    from pyoxigraph import Quad
+    from pyoxigraph import Literal, Quad
 
-EXTENSIONS = ("owl", "rdf", "xml", "ttl", "nt", "n3", "jsonld", "ofn", "owx", "rdfs")
+EXTENSIONS = (
+    *("owl", "rdf", "xml", "ttl", "nt", "n3", "jsonld", "ofn", "owx", "rdfs"),
+    *("omn", "obo", "trig", "nq", "json"),
+)
 _TYPE, _IMPORTS = RDF + "type", OWL + "imports"
 _PROPERTY_TYPES = "Object Datatype Annotation Functional InverseFunctional Transitive Symmetric"
 _DECLARED = {OWL + "Class": CLASS, RDFS + "Class": CLASS, RDF + "Property": PROPERTY}
 _DECLARED |= {f"{OWL}{name}Property": PROPERTY for name in _PROPERTY_TYPES.split()}
 _PARENTS = {RDFS + "subClassOf": CLASS, RDFS + "subPropertyOf": PROPERTY, SKOS + "broader": INSTANCE}
-_LABELS = (RDFS + "label", SKOS + "prefLabel")
+_XL = "http://www.w3.org/2008/05/skos-xl#"
+_NARROWER, _XL_LABEL, _XL_TEXT = SKOS + "narrower", _XL + "prefLabel", _XL + "literalForm"
+_LINKS = frozenset((_TYPE, _NARROWER, *_PARENTS))
+_TEXTS = frozenset((RDFS + "label", SKOS + "prefLabel", _XL_TEXT))
 _USE_IN_ALIGNMENT = "http://oaei.ontologymatching.org/bio-ml/ann/use_in_alignment"
 _RESERVED = (OWL, RDF, RDFS, XSD)
 
@@ -40,7 +47,13 @@ class _Survey:
     implied: dict[str, str] = field(default_factory=dict)
     labels: dict[str, tuple[str, ...]] = field(default_factory=lambda: defaultdict(tuple))
     parents: dict[str, tuple[str, ...]] = field(default_factory=lambda: defaultdict(tuple))
+    languages: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=lambda: defaultdict(dict))
     unaligned: set[str] = field(default_factory=set)
+    # SKOS-XL gives a label a node of its own: each concept with such a node, and each node's text.
+    label_links: list[tuple[str, object]] = field(default_factory=list)
+    label_texts: dict[object, "Literal"] = field(default_factory=dict)
+    label_nodes: set[str] = field(default_factory=set)
+    has_concepts: bool = False
 
     def noting(self, triples: Iterable["Quad"]) -> Iterator["Quad"]:
         from pyoxigraph import Literal, NamedNode
@@ -51,35 +64,71 @@ class _Survey:
                 self.imports.append(getattr(triple.object, "value", ""))
                 continue
             yield triple
-            if predicate == _TYPE or predicate in _PARENTS:
+            if predicate in _LINKS:
                 subject, value = triple.subject, triple.object
                 if type(subject) is NamedNode and type(value) is NamedNode:
                     self._link(subject.value, predicate, value.value)
-            elif predicate in _LABELS or predicate == _USE_IN_ALIGNMENT:
+            elif predicate in _TEXTS or predicate == _USE_IN_ALIGNMENT:
                 subject, value = triple.subject, triple.object
-                if type(subject) is NamedNode and type(value) is Literal:
-                    self._annotate(subject.value, predicate, value.value)
+                if type(value) is Literal and predicate == _XL_TEXT:
+                    self.label_texts[subject] = value
+                elif type(subject) is NamedNode and type(value) is Literal:
+                    self._annotate(subject.value, predicate, value)
+            elif predicate == _XL_LABEL and type(triple.subject) is NamedNode:
+                self.label_links.append((triple.subject.value, triple.object))
 
     def _link(self, entity: str, predicate: str, other: str) -> None:
-        if predicate != _TYPE:
+        if predicate == _NARROWER:
+            self._link(other, SKOS + "broader", entity)
+        elif predicate != _TYPE:
             self.implied[entity] = self.implied[other] = _PARENTS[predicate]
-            self.parents[entity] += (other,)
+            if other not in self.parents[entity]:
+                self.parents[entity] += (other,)
         elif other in _DECLARED:
             self.declared.setdefault(entity, _DECLARED[other])
         elif other == OWL + "Ontology":
             self.iris.append(entity)
         elif other in (OWL + "NamedIndividual", OWL + "Thing"):
             self.implied.setdefault(entity, INSTANCE)
+        elif other == _XL + "Label":
+            self.label_nodes.add(entity)
+        elif other.startswith(SKOS):
+            self.implied.setdefault(entity, INSTANCE)
+            self.has_concepts = True
         elif not other.startswith(_RESERVED):
             self.implied.setdefault(entity, INSTANCE)
             self.implied[other] = CLASS
             self.parents[entity] += (other,)
 
-    def _annotate(self, entity: str, predicate: str, text: str) -> None:
-        if predicate in _LABELS:
-            self.labels[entity] += (text,)
-        elif text.lower() in ("false", "0"):
+    def _annotate(self, entity: str, predicate: str, text: "Literal") -> None:
+        if predicate != _USE_IN_ALIGNMENT:
+            self._label(entity, text)
+        elif text.value.lower() in ("false", "0"):
             self.unaligned.add(entity)
+
+    def _label(self, entity: str, text: "Literal") -> None:
+        label = (text.value,)
+        self.labels[entity] += label
+        if language := text.language:
+            self.languages[_primary(language)].setdefault(entity, label)
+
+    def follow_label_links(self) -> None:
+        for entity, node in self.label_links:
+            if node in self.label_texts and self.label_texts[node].value not in self.labels[entity]:
+                self._label(entity, self.label_texts[node])
+
+    def kinds(self) -> dict[str, str]:
+        """Neither a label nor, in a thesaurus, a term of SKOS itself is something to be matched."""
+        kinds = self.implied | self.declared
+        if not self.has_concepts and not self.label_nodes:
+            return kinds
+        own = (iri for iri in kinds if iri not in self.label_nodes and not iri.startswith((SKOS, _XL)))
+        return {iri: kinds[iri] for iri in own}
+
+
+@cache
+def _primary(language: str) -> str:
+    return language.replace("_", "-").partition("-")[0].lower()
 
 
 def read_ontology(document: Document) -> Ontology:
@@ -100,13 +149,15 @@ def read_ontology(document: Document) -> Ontology:
                 pending.append(Document(found, str(Path(document.name).with_name(found.name))))
     if not any(parts):
         raise FormatError(document.name, "the ontology has no statements")
+    survey.follow_label_links()
     present = {iri.rstrip("#/") for iri in survey.iris}
     return Ontology(
         name=document.name,
         iri=next(iter(survey.iris), ""),
         ntriples=b"".join(parts),
-        kinds=survey.implied | survey.declared,
+        kinds=survey.kinds(),
         labels=dict(survey.labels),
+        languages=dict(survey.languages),
         parents=dict(survey.parents),
         unaligned=frozenset(survey.unaligned),
         unresolved_imports=tuple(iri for iri in dict.fromkeys(unresolved) if iri.rstrip("#/") not in present),

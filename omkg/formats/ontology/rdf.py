@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from omkg.formats import markup
-from omkg.formats.files import decode, split_name
+from omkg.formats.files import decode, parse_json, split_name
+from omkg.formats.ontology import owl
 from omkg.model import limits
 from omkg.model.errors import FormatError
-from omkg.model.namespaces import OWL, RDF, RDFS, XSD
+from omkg.model.excerpts import excerpt
+from omkg.model.namespaces import RDF
 
 if TYPE_CHECKING:
     from pyoxigraph import Quad
@@ -20,21 +22,31 @@ _SIGNATURES = {
     "xml": re.compile(
         rb"\xff\xfe<|\xfe\xff\0<|(?:\xef\xbb\xbf)?\s*+<(?:[?!]|[\w.:-]+\s|[\w.-]+/?>\s*(?:<|$))"
     ),
-    "functional": re.compile(_LEAD + rb"(?:Prefix|Ontology)\s*\("),
-    "json-ld": re.compile(_LEAD + rb"(?:\{\s*[\"}]|\[\s*\{)"),
+    "ofn": re.compile(_LEAD + rb"(?:Prefix|Ontology)\s*\("),
+    "omn": re.compile(_LEAD + rb"(?:Prefix:\s*\S*:\s*<|Ontology:\s*<)"),
+    "obo": re.compile(_LEAD + rb"(?:![^\n]*+\s*+)*+(?:(?:format|data)-version:|\[(?:Term|Typedef)\])"),
+    "json": re.compile(_LEAD + rb"(?:\{\s*[\"}]|\[\s*[{\[\"]|\[\s*\]\s*\Z)"),
     "turtle": re.compile(
-        _LEAD + rb"(?:(?i:@?prefix\s+\S*:|@?base\s+<)|(?:<[^\s>]*>|_:\S+)\s+(?:a|<\S+>)\s+[<\"_\[])"
+        _LEAD + rb"(?:(?i:@?prefix\s+\S*:|@?base\s+<)|(?:<[^\s>]*>|_:\S+)\s+(?:\{|(?:a|<\S+>)\s+[<\"_\[]))"
     ),
 }
-_EXTENSIONS = {"ttl": "turtle", "nt": "turtle", "n3": "turtle", "jsonld": "json-ld", "ofn": "functional"}
+_EXTENSIONS = {
+    **dict.fromkeys(("ttl", "nt", "n3", "trig", "nq"), "turtle"),
+    **dict.fromkeys(("json", "jsonl", "ndjson", "jsonld"), "json"),
+    **{syntax: syntax for syntax in ("ofn", "omn", "obo")},
+}
 # Strings, IRIs and comments, in which a bracket is only text.
 _QUOTED = re.compile(
     rb'"""(?:[^"\\]++|\\.|"(?!""))*+"""|"(?:[^"\\]++|\\.)*+"|<[^\s<>]*+>|#[^\n]*+|\\.'
     rb"|'''(?:[^'\\]++|\\.|'(?!''))*+'''|'(?:[^'\\\n]++|\\.)*+'",
     re.DOTALL,
 )
-_FIRST_QUAD = re.compile(rb'\S+ <\S+> (?:"(?:[^"\\]|\\.)*+"\S*|\S+) <\S+> ?\.')
-_STANDARD = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
+_NODE = rb"(?:<[^\s>]*+>|_:\S++)"
+_FIRST_STATEMENT = re.compile(_LEAD + _NODE + rb"\s+<")
+_QUAD = re.compile(rb'(?m)^%b <\S+> (?:"(?:[^"\\\n]|\\.)*+"\S*|%b) %b ?\.' % (_NODE, _NODE, _NODE))
+_LINKED_KEY = re.compile(rb'"(?:@\w+|\w+:[^"\s]+)"\s*:')
+_OBO_GRAPHS = re.compile(rb'"graphs"\s*:\s*\[')
+_SYNTAXES = "RDF/XML, Turtle, TriG, N-Quads, JSON-LD, OBO, OWL/XML, or OWL's functional or Manchester syntax"
 
 
 def syntax_of(data: bytes, name: str) -> str | None:
@@ -44,24 +56,48 @@ def syntax_of(data: bytes, name: str) -> str | None:
 
 
 def read_triples(data: bytes, name: str) -> Iterator["Quad"]:
-    """Leniently: published ontologies hold invalid IRIs and language tags."""
+    """Leniently: published ontologies hold invalid IRIs and language tags. Named graphs count as one."""
     from pyoxigraph import RdfFormat, parse
 
     syntax = syntax_of(data, name)
     if syntax is None:
-        raise FormatError(name, "not RDF/XML, Turtle, N-Triples, JSON-LD, OWL/XML or OWL functional syntax")
-    if syntax == "xml":
-        data = _rdf_xml(data, name)
-    else:
-        data = data.removeprefix(b"\xef\xbb\xbf")
-        check_nesting(data, name, limits.RDF_NESTING if syntax == "turtle" else limits.NESTING)
-    if syntax == "functional":
-        data = _from_owl(_with_standard_prefixes(decode(data, name)), "ofn", name)
-    rdf_format = {"turtle": RdfFormat.TURTLE, "json-ld": RdfFormat.JSON_LD}.get(syntax, RdfFormat.RDF_XML)
+        raise FormatError(name, f"not {_SYNTAXES}")
+    if syntax == "json" and _OBO_GRAPHS.search(data) and b'"@context"' not in data:
+        from omkg.formats.ontology import obographs
+
+        yield from obographs.triples(parse_json(data, name), name)
+        return
+    if syntax == "json" and not _LINKED_KEY.search(data):
+        raise FormatError(name, "this JSON is neither JSON-LD nor OBO Graphs")
+    turtle = RdfFormat.N_QUADS if _has_quads(data, name) else RdfFormat.TRIG
+    rdf_format = {"turtle": turtle, "json": RdfFormat.JSON_LD}.get(syntax, RdfFormat.RDF_XML)
     try:
-        yield from parse(data, rdf_format, base_iri=_BASE, lenient=True, rename_blank_nodes=True)
+        yield from parse(
+            _as_rdf(data, syntax, name), rdf_format, base_iri=_BASE, lenient=True, rename_blank_nodes=True
+        )
+    except FormatError:
+        raise
     except (SyntaxError, OSError, ValueError) as error:
         raise syntax_error(error, name) from None
+
+
+def _as_rdf(data: bytes, syntax: str, name: str) -> bytes:
+    if syntax == "xml":
+        return _rdf_xml(data, name)
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    # OBO's brackets do not nest, and its free text need not close them.
+    if syntax != "obo":
+        check_nesting(data, name, limits.RDF_NESTING if syntax == "turtle" else limits.NESTING)
+    if syntax in get_args(owl.OwlSyntax):
+        return owl.as_rdf_xml(decode(data, name), cast(owl.OwlSyntax, syntax), name)
+    return data
+
+
+def _has_quads(data: bytes, name: str) -> bool:
+    """Whether it is N-Quads, whose first lines may be in the default graph."""
+    if split_name(name)[1] == "nq":
+        return True
+    return bool(_FIRST_STATEMENT.match(data) and _QUAD.search(data, 0, 2**20))
 
 
 def read_quads(data: bytes, name: str, base: str) -> Iterator["Quad"]:
@@ -70,8 +106,8 @@ def read_quads(data: bytes, name: str, base: str) -> Iterator["Quad"]:
 
     syntax = syntax_of(data, name)
     data = _rdf_xml(data, name) if syntax == "xml" else data.removeprefix(b"\xef\xbb\xbf")
-    is_quads = split_name(name)[1] == "nq" or _FIRST_QUAD.match(data)
-    formats = {"xml": RdfFormat.RDF_XML, "json-ld": RdfFormat.JSON_LD}
+    is_quads = _has_quads(data, name)
+    formats = {"xml": RdfFormat.RDF_XML, "json": RdfFormat.JSON_LD}
     if syntax != "xml":
         check_nesting(data, name)
     try:
@@ -85,7 +121,7 @@ def read_quads(data: bytes, name: str, base: str) -> Iterator["Quad"]:
 def syntax_error(error: Exception, name: str) -> FormatError:
     cause = re.sub(r"^Parser error (at|between) .*?: ", "", getattr(error, "msg", None) or str(error))
     line = getattr(error, "lineno", None)
-    return FormatError(name, cause, f"line {line}" if line else "")
+    return FormatError(name, excerpt(cause, 200), f"line {line}" if line else "")
 
 
 def check_nesting(data: bytes, name: str, limit: int = limits.NESTING) -> None:
@@ -104,36 +140,20 @@ def _rdf_xml(data: bytes, name: str) -> bytes:
     from lxml import etree
 
     root = markup.parse(data, name, deep=True)
-    text = etree.tostring(root, encoding="utf-8")
     if markup.local(root.tag) == "Ontology" and not any(key.startswith("{" + RDF) for key in root.attrib):
         # The OWL parser recurses, and lists are flat in this syntax, so the usual limit holds.
-        markup.parse(text, name)
-        return _from_owl(text.decode(), "owx", name)
+        root = markup.parse(data, name)
+        owl.resolve_iris(root)
+        return owl.as_rdf_xml(etree.tostring(root, encoding="unicode"), "owx", name)
     if not root.tag.startswith("{") or markup.local(root.tag) == "html":
-        raise FormatError(name, f"this XML is not RDF: it starts with <{markup.local(root.tag)}>")
-    return text
+        raise FormatError(name, f"this XML is not RDF: it starts with <{excerpt(markup.local(root.tag))}>")
+    if b":ID=" in data:
+        _name_by_iri(root)
+    return etree.tostring(root, encoding="utf-8")
 
 
-def _with_standard_prefixes(text: str) -> str:
-    """OWL predeclares these four, but the parser does not."""
-    absent = (prefix for prefix in _STANDARD if not re.search(rf"Prefix\s*\(\s*{prefix}:", text))
-    return "".join(f"Prefix({prefix}:=<{_STANDARD[prefix]}>)" for prefix in absent) + text
-
-
-def _from_owl(text: str, syntax: str, name: str) -> bytes:
-    import pyhornedowl
-    from pyhornedowl.model import DisjointClasses
-
-    try:
-        ontology = pyhornedowl.open_ontology_from_string(text, syntax)  # type: ignore[arg-type]
-        # Its RDF writer makes only the first of several disjoint classes disjoint with the rest.
-        for axiom in ontology.get_axioms() if "DisjointClasses" in text else ():
-            if isinstance(group := axiom.component, DisjointClasses):
-                for start in range(1, len(members := group.first) - 1):
-                    ontology.add_axiom(DisjointClasses(members[start:]))
-        return ontology.save_to_string("rdf").encode()
-    except BaseException as error:
-        # A Rust panic is not an Exception.
-        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
-            raise
-        raise FormatError(name, f"not valid OWL ({str(error)[:300]})") from None
+def _name_by_iri(root: Any) -> None:
+    """The parser refuses an `rdf:ID` that is no XML name, such as 3D, but takes the IRI that it stands for."""
+    for element in root.iterfind(f".//*[@{{{RDF}}}ID]"):
+        if not re.fullmatch(r"[^\W\d][\w.-]*", element.get(f"{{{RDF}}}ID")):
+            element.set(f"{{{RDF}}}about", "#" + element.attrib.pop(f"{{{RDF}}}ID"))

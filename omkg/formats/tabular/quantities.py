@@ -17,6 +17,7 @@ _CLOCKS = {"hh:mm": 60, "h:mm": 60, "mm:ss": 1, "m:ss": 1, "min:sec": 1}
 DASHES = re.compile(r"[-‐‑‒–—−]+")
 _ABSENT = re.compile(
     r"[?*/]?|#?n[./]?\s?a\.?|nan|null|none|t/?o|time[ -]?out|oom|out of memory|fail(ed)?|error|dnf"
+    r"|not (provided|available|reported|applicable)"
 )
 TICKS = frozenset("✓✔√+")
 _YES, _NO = {"yes", "y", "true", *TICKS}, {"no", "n", "false", "✗", "✘", "×"}
@@ -43,6 +44,17 @@ def is_absent(text: str) -> bool:
     return bool(DASHES.fullmatch(tidy(text)) or _ABSENT.fullmatch(tidy(text)))
 
 
+def truth(text: str) -> bool | None:
+    """True for a yes or a tick, False for a no or a cross."""
+    return True if tidy(text) in _YES else False if tidy(text) in _NO else None
+
+
+def is_figure(text: str) -> bool:
+    """Whether it starts like a value of some measure, and not like a name."""
+    is_number = re.fullmatch(r"[-+<>≤≥≈~$€£ ]*[.,]?\d[\d.,:' ]*([a-z%]*|±.*|e-?\d+)[*†‡]*", tidy(text))
+    return bool(is_number) or truth(text) is not None or is_rating(text)
+
+
 def is_rating(text: str) -> bool:
     return tidy(text) in _RATINGS
 
@@ -62,8 +74,8 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 def quantity(text: str, base: str, unit: str, marks: set[str]) -> Quantity:
     """A cell's value in the measure's `base` unit. `unit` is the one that the column's heading gives."""
     cell = tidy(text).replace("−", "-").replace("–", "-").replace("’", "'")
-    if cell in _YES or cell in _NO:
-        return Quantity(float(cell in _YES))
+    if (said := truth(cell)) is not None:
+        return Quantity(float(said))
     if cell in _RATINGS:
         return Quantity(_RATINGS[cell])
     bound = _BOUNDS.get(cell[:1])

@@ -27,11 +27,24 @@ class Sheet:
     file: str
     name: str
     rows: list[list[str]]
+    # Of delimited text: what divides its fields, and whether any quoted field goes over a line's end.
+    separator: str = ""
+    spans_lines: bool = False
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether numbers were stored as numbers, and so stand here with a decimal point."""
+        return not self.separator
 
     def error(self, cause: str, row: int, column: int | None = None) -> FormatError:
         """An error at a position counted from 0."""
         if not self.name:
-            place = f"line {row + 1}" + ("" if column is None else f", column {column + 1}")
+            breaks = (
+                sum(text.count("\n") for above in self.rows[:row] for text in above)
+                if self.spans_lines
+                else 0
+            )
+            place = f"line {row + breaks + 1}" + ("" if column is None else f", column {column + 1}")
         elif column is None:
             place = f"sheet {self.name!r}, row {row + 1}"
         else:
@@ -54,11 +67,18 @@ def is_workbook(data: bytes) -> bool:
 
 
 def split(text: str, name: str) -> Sheet:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator(text), skipinitialspace=True)
+    mark = separator(text)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True)
     try:
-        return Sheet(name, "", list(reader))
+        rows = list(reader)
     except csv.Error as error:
         raise FormatError(name, str(error), f"line {reader.line_num}") from None
+    sheet = Sheet(name, "", rows, mark, spans_lines=reader.line_num > len(rows))
+    # The reader ends a field that is still open at the end of the text, with all the rows in it.
+    last = rows[-1][-1] if rows and rows[-1] else ""
+    if len(last.splitlines()) > 1 and text.endswith('"' + last):
+        raise sheet.error("a quote opens here and never closes", len(rows) - 1, len(rows[-1]) - 1)
+    return sheet
 
 
 def separator(text: str) -> str:

@@ -14,6 +14,7 @@ _MEANINGS = {
     "f05 f05measure f05score f05m": "f0_5",
     "rplus recplus residualrecall": "recall_plus",
     "time speed executiontime exectime runningtime totaltime elapsedtime duration walltime": "runtime",
+    "totalruntime responsetime": "runtime",
     "memory mem ram memoryusage memoryconsumption maxmemory": "peak_memory",
     "mappings correspondences corresp cells alignmentsize": "size",
     "truepositives": "tp",

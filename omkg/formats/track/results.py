@@ -20,6 +20,10 @@ _BYSTANDER = re.compile(
 )
 # File names that say nothing about the system, so its folder must.
 _ANONYMOUS = frozenset(("systemalignment", "alignment", "match.result", "result", "output"))
+_JSON_ENTITY = re.compile(rb'"[A-Za-z][\w+.-]*:[^\s"]+"')
+_JSON_CELLS = re.compile(
+    rb'(?i)\A\s*\{\s*\}|"(?:source|mappings|mapping_set_id|alignments?|matches|cells)"\s*:'
+)
 _FINISHED = re.compile(rb"MELT: Matcher finished within (\d+(?:\.\d+)?) seconds")
 
 
@@ -53,11 +57,22 @@ def read_results(folder: Folder, track: Track) -> tuple[Submission, ...]:
 def _files(folder: Folder, steps: tuple[str, ...]) -> Iterator[_File]:
     for document in folder.files():
         stem, extension = split_name(document.path.name)
-        if extension in EXTENSIONS and not _BYSTANDER.fullmatch(stem):
+        if extension in EXTENSIONS and not _BYSTANDER.fullmatch(stem) and not _is_other_json(document):
             yield _File(document, steps if stem.lower() in _ANONYMOUS else (*steps, unquote(stem)))
     for inner in folder.folders():
         if inner.name != "aggregated" and len(steps) < _DEPTH:
             yield from _files(inner, (*steps, unquote(inner.name)))
+
+
+def _is_other_json(document: Document) -> bool:
+    """Settings and scores lie beside alignments as JSON too, but name no two entities."""
+    if document.path.suffix.lower() != ".json":
+        return False
+    with document.path.open("rb") as stream:
+        start = stream.read(2**16)
+    return (
+        start.lstrip()[:1] == b"{" and len(_JSON_ENTITY.findall(start)) < 2 and not _JSON_CELLS.search(start)
+    )
 
 
 class _CaseNames:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from omkg.formats.alignment import catalogue as alignments
+from omkg.formats.alignment.roles import NO_ROLES, NamedRoles
 from omkg.formats.files import read_bytes, split_name
 from omkg.formats.folders import Folder
 from omkg.formats.ontology import ontologies
@@ -23,13 +24,13 @@ _ROLES = {
 _BENCHMARK_SOURCE = "101"
 
 
-def read_track(folder: Folder) -> Track:
+def read_track(folder: Folder, columns: NamedRoles = NO_ROLES) -> Track:
     """Find the test cases. No ontology is parsed yet."""
-    cases = _cases(folder)
+    cases = _cases(folder, columns)
     while not cases and len(folder.folders()) == 1:
         # An archive usually wraps everything in one folder.
         folder = folder.folders()[0]
-        cases = _cases(folder)
+        cases = _cases(folder, columns)
     if not cases:
         raise FormatError(
             folder.shown,
@@ -39,12 +40,12 @@ def read_track(folder: Folder) -> Track:
     return Track(folder.name, tuple(sorted(cases, key=lambda case: case.name)))
 
 
-def _cases(folder: Folder) -> list[TestCase]:
+def _cases(folder: Folder, columns: NamedRoles) -> list[TestCase]:
     if paired := _paired_cases(folder):
         return paired
-    if own := _cases_in(folder):
+    if own := _cases_in(folder, columns):
         return own
-    return [case for inner in folder.folders() for case in _cases_in(inner)]
+    return [case for inner in folder.folders() for case in _cases_in(inner, columns)]
 
 
 def _by_stem(documents: list[Document], extensions: tuple[str, ...]) -> dict[str, Document]:
@@ -78,9 +79,9 @@ def _pair(name: str, available: Mapping[str, Document]) -> tuple[Document | None
     return max(pairs, key=lambda pair: sum(map(bool, pair)), default=(None, None))
 
 
-def _cases_in(folder: Folder) -> list[TestCase]:
+def _cases_in(folder: Folder, columns: NamedRoles) -> list[TestCase]:
     """The case that a folder holds, or the cases that its SEALS description lists."""
-    files = _by_stem(folder.files(), (*alignments.EXTENSIONS, "owx", "rdfs", "json", "yaml", "yml"))
+    files = _by_stem(folder.files(), (*alignments.EXTENSIONS, *ontologies.EXTENSIONS, "yaml", "yml"))
     if "metadata" in files and (suite := _seals_cases(folder, files["metadata"])):
         return suite
     roles = {_ROLES[stem.lower()]: document for stem, document in files.items() if stem.lower() in _ROLES}
@@ -91,7 +92,7 @@ def _cases_in(folder: Folder) -> list[TestCase]:
         if inner.name == "refs_equiv":
             roles |= _bio_ml(folder, inner, others)
     if "reference" in roles and not roles.keys() & {"source", "target"}:
-        roles |= _unnamed_ontologies(roles["reference"], list(others.values()))
+        roles |= _unnamed_ontologies(roles["reference"], list(others.values()), columns)
     complete = "reference" in roles or {"source", "target"} <= roles.keys()
     return [TestCase(folder.name, **roles)] if complete else []
 
@@ -112,12 +113,16 @@ def _bio_ml(folder: Folder, splits: Folder, others: Mapping[str, Document]) -> d
     return {role: document for role, document in found.items() if document}
 
 
-def _unnamed_ontologies(reference: Document, others: list[Document]) -> dict[str, Document]:
+def _unnamed_ontologies(
+    reference: Document, others: list[Document], columns: NamedRoles
+) -> dict[str, Document]:
     """Two ontologies under their own names, as anatomy's are: the reference shows which is the source."""
     pair = [document for document in others if split_name(document.path.name)[1] in ontologies.EXTENSIONS]
+    if len(pair) > 2:
+        pair = [document for document in pair if split_name(document.path.name)[1] != "json"]
     if len(pair) != 2:
         return {}
-    cells = list(alignments.read_alignment(reference).cells)[:20]
+    cells = list(alignments.read_alignment(reference, columns).cells)[:20]
 
     def leaning(document: Document) -> int:
         data = read_bytes(document)

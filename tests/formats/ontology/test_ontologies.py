@@ -1,4 +1,9 @@
+import json
+from collections import Counter
+
 import pytest
+from rdflib import Graph
+from rdflib.compare import isomorphic
 from support import write
 
 from omkg.formats.folders import opened
@@ -28,7 +33,11 @@ SYNTAXES = {
         </AnnotationAssertion></Ontology>""",
     "functional": """Prefix(:=<http://o#>) Ontology(<http://o> Declaration(ObjectProperty(:p))
         SubClassOf(:A :B) ClassAssertion(:A :i) AnnotationAssertion(rdfs:label :A "ä"))""",
+    "manchester": """Prefix: : <http://o#>\nOntology: <http://o>\nObjectProperty: p\nClass: B
+        Class: A Annotations: rdfs:label "ä" SubClassOf: B\nIndividual: i Types: A""",
 }
+SYNTAXES["trig"] = SYNTAXES["turtle"].replace(":A a", "<urn:g> { :A a") + "}"
+SYNTAXES["n-quads"] = SYNTAXES["n-triples"].replace('"ä" .', '"ä" <urn:g> .')
 
 
 @pytest.mark.parametrize("syntax", SYNTAXES)
@@ -68,7 +77,9 @@ def test_imports_come_from_the_folder_alone(tmp_path):
     [
         (TURTLE + ":A a owl:Class .\n:B a", "line 3"),
         ("just words", "not RDF/XML"),
-        ("Ontology(SubClassOf(", "not valid OWL"),
+        ("Ontology(\nSubClassOf(\n))", "line 3: not valid OWL functional syntax$"),
+        ("[Term]\nid: X:1\nis_a X:2\n", "line 3: not valid OBO$"),
+        ('{"graphs": [{"edges": [{"sub": "X:1"}]}]}', "OBO Graphs JSON: a record lacks 'obj'"),
         ('{"@context": "http://127.0.0.1:9/context", "@id": "a:b", "c": 1}', "context"),
     ],
 )
@@ -106,3 +117,54 @@ def test_a_long_list_whose_members_are_nested(tmp_path, syntax):
         members += "</rdf:Description></rdf:rest>" * 1000
         text = f'<rdf:RDF xmlns:rdf="{RDF}"><rdf:Description>{members}</rdf:Description></rdf:RDF>'
     assert read_ontology(Document.at(write(tmp_path / "o.owl", text))).ntriples.count(b'"x"') == 1000
+
+
+def test_disos_ten_ontologies(oaei):
+    with opened(oaei / "recent/diso/_DISO_OM_ontologies.zip") as folder:
+        sizes = {file.path.stem: read_ontology(file).ntriples.count(b"\n") for file in folder.files()}
+    assert len(sizes) == 10
+    # The two deep ones, as rdflib's own RDF/XML parser counts them.
+    assert (sizes["thinkhome"], sizes["uco"]) == (32_358, 14_815)
+
+
+def test_real_obo_and_manchester_files_against_their_own_lines(oaei):
+    path = oaei / "recent/obo/pato_import.obo"
+    ontology, lines = read_ontology(Document.at(path)), path.read_text().splitlines()
+    tags = Counter(line.partition(":")[0] for line in lines)
+    assert Counter(ontology.kinds.values()) == {"class": 244, "property": tags["[Typedef]"]}
+    assert sum(map(len, ontology.parents.values())) == tags["is_a"]
+    assert ontology.ntriples.count(b"#disjointWith>") == tags["disjoint_from"]
+    assert (
+        ontology.ntriples.count(b"#propertyChainAxiom>") == tags["holds_over_chain"] + tags["transitive_over"]
+    )
+    nucleus = read_ontology(Document.at(oaei / "recent/obo/nucleus.owl"))
+    assert Counter(nucleus.kinds.values())["class"] == 17
+    # Despite its name this is a table of labels, as ROBOT exports it.
+    with pytest.raises(FormatError, match="neither JSON-LD nor OBO Graphs"):
+        read_ontology(Document.at(oaei / "recent/obo/nucleus.json"))
+
+
+def test_obo_graphs_state_the_axioms_of_the_same_ontology_in_turtle(tmp_path):
+    graph = {
+        "nodes": [{"id": "X:1", "lbl": "one", "type": "CLASS"}, {"id": "X:p", "type": "PROPERTY"}],
+        "edges": [{"sub": "X:1", "pred": "is_a", "obj": "X:2"}, {"sub": "X:1", "pred": "X:p", "obj": "X:3"}],
+        "logicalDefinitionAxioms": [
+            {
+                "definedClassId": "X:4",
+                "genusIds": ["X:2"],
+                "restrictions": [{"propertyId": "X:p", "fillerId": "X:1"}],
+            }
+        ],
+        "domainRangeAxioms": [{"predicateId": "X:p", "rangeClassIds": ["X:3"]}],
+        "propertyChainAxioms": [{"predicateId": "X:p", "chainPredicateIds": ["X:p", "X:q"]}],
+        "equivalentNodesSets": [{"nodeIds": ["X:2", "X:5"]}],
+    }
+    turtle = f"""{TURTLE} @prefix x: <http://purl.obolibrary.org/obo/X_> .
+        x:1 a owl:Class ; rdfs:label "one" ;
+            rdfs:subClassOf x:2, [ a owl:Restriction ; owl:onProperty x:p ; owl:someValuesFrom x:3 ] .
+        x:p a owl:ObjectProperty ; rdfs:range x:3 ; owl:propertyChainAxiom (x:p x:q) .
+        x:2 owl:equivalentClass x:5 .
+        x:4 owl:equivalentClass [ a owl:Class ;
+            owl:intersectionOf (x:2 [ a owl:Restriction ; owl:onProperty x:p ; owl:someValuesFrom x:1 ]) ] ."""
+    read = read_ontology(Document.at(write(tmp_path / "o.owl", json.dumps({"graphs": [graph]}))))
+    assert isomorphic(Graph().parse(data=read.ntriples, format="nt"), Graph().parse(data=turtle))
