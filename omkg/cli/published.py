@@ -14,7 +14,7 @@ from omkg.workflows.campaigns import published
 @click.option(
     "--campaign", metavar="NAME", help="The campaign to make or add to.  [default: the file's name]"
 )
-@click.option("--sheet", metavar="NAME", help="One sheet of the workbook.")
+@click.option("--sheet", metavar="NAME", help="One sheet of a workbook, or one table of a page.")
 @options.listed("--benefit", help="Unknown columns in which more is better.")
 @options.listed("--cost", help="Unknown columns in which less is better.")
 @click.option(
@@ -22,8 +22,8 @@ from omkg.workflows.campaigns import published
     "columns",
     multiple=True,
     callback=options.assigned,
-    metavar="HEADING=MEASURE",
-    help="Read a column as a known measure.",
+    metavar="HEADING=ROLE",
+    help="Read a column as a known measure, or as system, test or ignore.",
 )
 @click.option(
     "--test", metavar="NAME", help="The test case that the figures are for.  [default: the whole track]"
@@ -36,5 +36,5 @@ from omkg.workflows.campaigns import published
 @options.prints_table
 @options.with_store
 def import_table(**given: Any) -> Table:
-    """Store a table of published results (CSV, TSV or XLSX), and show how it was read."""
+    """Store a table of published results (CSV, XLSX, HTML, Markdown or JSON), and show how it was read."""
     return published.import_table(**given)

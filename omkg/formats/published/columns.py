@@ -7,8 +7,12 @@ from dataclasses import dataclass, field, replace
 from omkg.formats.tabular.quantities import DASHES, TICKS, Quantity, is_absent, quantity, tidy
 from omkg.formats.tabular.spellings import key, meanings, measure_id, split_unit
 from omkg.model.errors import FormatError, OmkgError
+from omkg.model.excerpts import excerpt, quoted
 from omkg.model.measure import Direction, Measure
 from omkg.model.notices import notify
+
+# What a column may be besides a measure: part of the system's name, part of the test's, or of no interest.
+_ROLES = ("system", "test", "ignore")
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,7 @@ class Headings:
 
     # Gives the known measure with an id, if there is one.
     lookup: Callable[[str], Measure | None]
-    # By heading: "benefit" or "cost" to define a measure, or the id of a known one.
+    # By heading: "benefit" or "cost" to define a measure, the id of a known one, or one of the roles.
     told: Mapping[str, str] = field(default_factory=dict)
 
     def told_as(self, heading: str) -> str | None:
@@ -25,23 +29,30 @@ class Headings:
         keys = key(heading), key(split_unit(heading)[0])
         return next((name for wanted in keys for name in self.told if key(name) == wanted), None)
 
+    def meaning(self, heading: str) -> str | None:
+        """What the user has said that the column is."""
+        return self.told.get(self.told_as(heading) or "")
+
     def measure(self, heading: str) -> Measure | None:
+        if (told := self.meaning(heading)) in _ROLES:
+            return None
         name = split_unit(heading[:200])[0]
         spelt = (measure_id(heading[:200]), measure_id(name), *meanings(name)[:1], key(name))
         known = next(filter(None, map(self.lookup, filter(None, spelt))), None)
-        told = self.told.get(self.told_as(heading) or "")
         if told is None or (known and known.direction == told):
             return known
         if told in ("benefit", "cost"):
             return self.define(heading, "cost" if told == "cost" else "benefit")
         if (named := self.lookup(told)) is None:
-            raise OmkgError(f"the column {heading!r} is said to be {told!r}: not benefit, cost or a measure")
+            raise OmkgError(
+                f"the column {heading!r} is said to be {told!r}: not a measure, nor benefit, cost, {', '.join(_ROLES)}"
+            )
         return named
 
     def define(self, heading: str, direction: Direction) -> Measure:
         name, unit = split_unit(heading)
         if not (new_id := measure_id(name)) or not new_id[0].isalpha():
-            raise OmkgError(f"the heading {heading!r} must start with a Latin letter to name a measure")
+            raise OmkgError(f"the heading {quoted(heading)} must start with a Latin letter to name a measure")
         if known := self.lookup(new_id):
             raise OmkgError(f"{known.id} is already a measure whose direction is {known.direction}")
         return Measure(new_id, name, direction, minimum=None, unit="" if unit == "%" else unit)
@@ -55,7 +66,7 @@ def read_column(
     error: Callable[[str, int], FormatError],
 ) -> list[Quantity | None]:
     """A value for each cell, or None where there is none. `error` places a cause at a cell."""
-    name, unit = split_unit(heading)
+    (name, unit), heading = split_unit(heading), excerpt(heading, 60)
     if measure.id == "coherent" and key(name) != measure.id:
         # "Consistency" also heads shares of violations, which are costs. Only yes or no is beyond doubt.
         measure = replace(measure, integer=True)
@@ -83,7 +94,9 @@ def read_column(
     for index, value in enumerate(values):
         if value and (fault := _fault(value.value, measure)):
             hint = f'If the column is another measure, say so with `columns={{"{heading}": "MEASURE"}}`'
-            raise error(f"{cells[index].strip()} cannot be {measure.id}, which is {fault}. {hint}", index)
+            raise error(
+                f"{excerpt(cells[index].strip())} cannot be {measure.id}, which is {fault}. {hint}", index
+            )
     return values
 
 

@@ -54,6 +54,8 @@ def import_table(
 ) -> Table:
     """Store a table's figures, marked as published, and give them as they were understood.
 
+    `columns` says what a heading is: a known measure, part of the `system` or `test`, or one to `ignore`.
+
     >>> _ = Path("made-up.csv").write_text("System,Precision,Recall\\nA,0.9,0.6\\n")
     >>> omkg.import_table("made-up.csv", citation="Made up")["recall"]
     [0.6]
