@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from omkg.model.names import assignments
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -25,3 +27,14 @@ class Profile:
     baseline: Literal["names", "words"] = "names"
     empty_is_perfect: bool = False
     score_empty_kinds: bool = False
+    # Each is HEADING=ROLE.
+    column_role: tuple[str, ...] = ()
+    # Each is two namespaces or prefixes, with a space between.
+    same_namespace: tuple[str, ...] = ()
+    prefix_pair: tuple[str, ...] = ()
+    skip_unmet_rules: bool = False
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The role of each column that the user has named, by its heading."""
+        return assignments(self.column_role, free_names=True)
