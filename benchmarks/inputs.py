@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from omkg.formats.alignment.catalogue import WRITERS
+from omkg.formats.alignment.writers import WRITERS
 from omkg.model.alignment import Alignment
 
 

@@ -12,8 +12,9 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["omkg.formats", "omkg.model"]):
-    from omkg.formats.alignment.catalogue import WRITERS, read_alignment
+    from omkg.formats.alignment.catalogue import read_alignment
     from omkg.formats.alignment.samples import read_sample
+    from omkg.formats.alignment.writers import WRITERS
     from omkg.formats.config.campaigns import read_plan
     from omkg.formats.config.profiles import read_profile
     from omkg.formats.config.tools import read_tools
@@ -41,6 +42,7 @@ def read_and_write(document):
     alignment = read_alignment(document)
     for writer in WRITERS.values():
         "".join(writer.write(alignment, {})).encode()
+        list(writer.losses(alignment))
 
 
 PARSERS = {
@@ -57,6 +59,47 @@ PARSERS = {
             "SrcEntity\tTgtEntity\tTgtCandidates\ns:a\tt:b\t[('t:b', 0.5), ('t:c', 0.7)]\n",
         ],
     ),
+    "alignment-roles": (
+        read_and_write,
+        [
+            'Source,Target,Prediction,Confidence (%),note\ns:a,t:b,True,90,x\ns:c,t:d,No,5,"y\nz"\n',
+            ",source,source_iri,target_iri,kind,tokens\n0,a,s:a,t:b,class,12\n",
+            "source\ttarget-cands\tscore-cands\ns:a\t['t:b', 't:c']\t[np.float64(0.5), 1]\n",
+        ],
+    ),
+    "alignment-json": (
+        read_and_write,
+        [
+            '[{"source": {"iri": "s:a", "label": "a"}, "target": "t:b", "score": 0.5, "match": true}]',
+            '{"source": "s:a", "target-cands": ["t:b"], "score-cands": [1]}\n{"source": "s:c"}\n',
+            '{"matches": [["s:a", "t:b", "<", 0.5]], "threshold": 1}',
+            '{"s:a": {"t:b": 0.5}, "s:c": "t:d"}',
+            '{"source": {"0": "s:a"}, "target": {"0": "t:b"}}',
+            '{"columns": ["source", "target"], "data": [["s:a", "t:b"]]}',
+        ],
+    ),
+    "sssom": (
+        read_and_write,
+        [
+            "#curie_map:\n#  s: http://s#\n#license: l\n#creator_id:\n#  - s:me\n"
+            "subject_id\tsubject_label\tpredicate_id\tobject_id\tsubject_type\tsimilarity_score\tconfidence\n"
+            "s:a\ta\tskos:exactMatch\ts:b\t\t0.5\t\n\tc\tskos:closeMatch\ts:d\trdfs literal\t\t1\n",
+            '{"curie_map": {"s": "http://s#"}, "creator_id": ["s:me"], "mappings": [{"subject_id": "s:a", '
+            '"predicate_id": "owl:sameAs", "object_id": "s:b", "predicate_modifier": "Not", "author_id": ["s:me"]}]}',
+            f"@prefix o: <{OWL}> . @prefix s: <https://w3id.org/sssom/> . <a:set> a s:MappingSet . "
+            "[] o:annotatedSource "
+            '<a:a> ; o:annotatedProperty o:sameAs ; o:annotatedTarget <b:b> ; s:confidence 0.5 ; s:subject_label "a" .',
+        ],
+    ),
+    "obo": (
+        read_ontology,
+        [
+            "format-version: 1.2\n\n[Term]\nid: X:1\nis_a: X:2\n\n[Typedef]\nid: p\nholds_over_chain: p X:3\n",
+            '{"graphs": [{"id": "http://o", "nodes": [{"id": "X:1", "lbl": "a", "type": "CLASS"}], '
+            '"edges": [{"sub": "X:1", "pred": "X:p", "obj": "X:2"}], "equivalentNodesSets": [{"nodeIds": ["X:1"]}], '
+            '"logicalDefinitionAxioms": [{"definedClassId": "X:1", "genusIds": ["X:2", "X:3"]}]}]}',
+        ],
+    ),
     "ontology": (
         read_ontology,
         [
@@ -65,6 +108,8 @@ PARSERS = {
             f'<Ontology xmlns="{OWL}"><Declaration><Class IRI="a:A"/></Declaration></Ontology>',
             f'<Class xmlns="{OWL}" xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" r:about="a:A"/>',
             '{"@id": "a:i", "@type": "a:A"}',
+            "Prefix: : <http://o#>\nOntology: <http://o>\nClass: A SubClassOf: B\n",
+            "<a:s> <a:p> <a:o> <a:g> .\n",
         ],
     ),
     "profile": (
@@ -78,6 +123,17 @@ PARSERS = {
         [
             "Title\nSystem;Test;Time (min);Prec.;Recall %;Coherent;Satisfaction\n"
             "A;t;1:30;0,5;50%;yes;good\nB;t;≈ 2 h;-;1;no;poor\n"
+        ],
+    ),
+    "results-document": (
+        lambda document: read_table(document, Headings(lookup)),
+        [
+            "<h2>T</h2><table><tr><th rowspan=2>System<th colspan=2>P<tr><th>a<th>b<tr><td>A<td>0.5<td>1</table>",
+            "# T\n| Test | P | | R |\n|-|-|-|-|\n| | A | B | A |\n| t | **0.5** | 1 | - |\n",
+            '[{"system": "A", "metrics": {"f1": 0.5}}]',
+            '{"pairs": [{"pair": "p", "tables": {"e": {"groupRow": [{"label": "g", "span": 3}], '
+            '"colRow": ["System", "P", "P"], "rows": [["A", "0.5", 1]]}}}]}',
+            "Track,Matcher,Type,Macro F1,# of TP,# of Correspondences,Time\nt,A,ALL,0.5,1,2,9\nt,A,CLASSES,0,0,0,-\n",
         ],
     ),
     "survey": (

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from omkg.formats.alignment import sssom
+from omkg.formats.alignment.annotations import Annotation, cell_annotations, set_annotations
 from omkg.formats.alignment.relations import RELATION_OF_PREDICATE, relation
 from omkg.formats.alignment.slots import BUILT_IN, NO_TERM, REQUIRED, slot_of
-from omkg.formats.alignment.sssom_writing import Annotation, cell_annotations, predicate_of, set_annotations
+from omkg.formats.alignment.sssom_writing import predicate_of
 from omkg.formats.ontology.rdf import read_triples
 from omkg.model.alignment import BROADER, DENIED, NO_MATCH, Alignment, Cell, id_space, local_name, turn
 from omkg.model.errors import FormatError
@@ -109,8 +110,9 @@ def read(data: bytes, name: str) -> Alignment:
 
 def _record(slots: Mapping[str, list[str]]) -> dict[str, Any] | None:
     """The mapping that a node describes, if it is an annotated axiom or a cell."""
+    ordered = dict.fromkeys([*filter(slots.__contains__, REQUIRED), *slots])
     record: dict[str, Any] = {
-        slot: values if len(values) > 1 else values[0] for slot, values in slots.items()
+        slot: slots[slot] if len(slots[slot]) > 1 else slots[slot][0] for slot in ordered
     }
     for slot in ("subject_type", "object_type"):
         if record.get(slot) == RDFS + "Literal":

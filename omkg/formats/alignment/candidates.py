@@ -9,7 +9,6 @@ from operator import itemgetter
 from typing import Any
 
 from omkg.formats.alignment.columns import Body, SpreadBody
-from omkg.formats.tabular.records import as_text
 from omkg.model.alignment import EQUIVALENT, Alignment
 from omkg.model.candidates import Candidates, Question
 
@@ -58,7 +57,7 @@ def _listed(body: Body, position: int, index: int) -> list[str]:
     with suppress(IndexError, *_FAULTS):
         items = _literal(body.rows[position][index].strip())
         if isinstance(items, list) and all(isinstance(item, str | int | float) for item in items):
-            return list(map(as_text, items))
+            return list(map(str, items))
     raise body.error("expected a list of candidates, and a list of their scores", position, index)
 
 

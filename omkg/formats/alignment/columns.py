@@ -142,4 +142,5 @@ def is_entity(text: str) -> bool:
 
 def holds_data(row: list[str]) -> bool:
     text = "".join(row).strip()
-    return bool(text) and not text.startswith("#")
+    # Markdown draws a rule of dashes under its header.
+    return bool(text.strip("-:")) and not text.startswith("#")

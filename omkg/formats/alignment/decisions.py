@@ -12,9 +12,7 @@ _OUTSPOKEN = {
     **dict.fromkeys(("reject", "rejected", "denied", "notequivalent"), False),
 }
 _YES = "yes y true t keep same equivalent positive valid correct right ✓ ✔ ✅ ja wahr oui vrai sí si sim verdadero"
-_NO = (
-    "no n false f drop different none negative invalid incorrect wrong ✗ ✘ ❌ nein falsch non faux não falso"
-)
+_NO = "no not n false f drop different none negative invalid incorrect wrong ✗ ✘ ❌ nein falsch non faux não falso"
 _WORDS = _OUTSPOKEN | dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 _SENTENCE = re.compile(r"\W*(yes|no|true|false)\**\s*[,.:;!\n–—]", re.IGNORECASE)
 

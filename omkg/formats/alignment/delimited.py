@@ -6,12 +6,13 @@ from itertools import takewhile
 from omkg.formats.alignment import roles, rows
 from omkg.formats.alignment.cells import Collector
 from omkg.formats.alignment.columns import Body, RegularBody, holds_data, is_entity
-from omkg.formats.alignment.roles import Layout, NamedRoles
+from omkg.formats.alignment.roles import Layout
 from omkg.formats.files import decode
 from omkg.formats.tabular.sheets import Sheet
 from omkg.formats.tabular.writing import delimited_lines
 from omkg.model.alignment import Alignment
 from omkg.model.errors import FormatError
+from omkg.model.roles import NamedRoles
 
 _BATCH_BYTES = 2**16
 # How far down the first cell may be.
@@ -59,6 +60,9 @@ def _layout(sheet: Sheet, named: NamedRoles) -> tuple[Body, Layout]:
     titles, start = _header(sheet, named)
     body = Body.below(sheet, start)
     body.check_shape(titles)
+    for index, row in enumerate(sheet.rows[start:], start) if not body.rows else ():
+        if sum(text.strip().startswith("#") for text in row) > 1:
+            raise sheet.error("every row starts with #, like a comment; write whole IRIs", index)
     return body, roles.assign(titles, body, named)
 
 

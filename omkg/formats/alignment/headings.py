@@ -6,37 +6,25 @@ from typing import Literal
 from omkg.formats.tabular.sheets import heading
 
 Side = Literal["source", "target"]
-# `rejection` is a decision whose yes means no match.
-Role = Literal[
-    "source",
-    "target",
-    "relation",
-    "confidence",
-    "decision",
-    "rejection",
-    "candidates",
-    "source_label",
-    "target_label",
-    "ignore",
-]
+SIDES: tuple[Side, ...] = ("source", "target")
 
 
 def _spelt(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SIDES: dict[Side, tuple[str, str]] = {
+_SIDE_WORDS: dict[Side, tuple[str, str]] = {
     "source": ("source|src|subject|left|from", "1"),
     "target": ("target|tgt|trg|object|right|to", "2"),
 }
 _ENTITY = "(?:entity|class|concept|term)?(?:iri|uri|url|id|curie)?"
 _ENTITIES = {
     side: re.compile(rf"(?:{names}){_ENTITY}|(?:entity|class|concept|iri|uri|id|e){digit}")
-    for side, (names, digit) in _SIDES.items()
+    for side, (names, digit) in _SIDE_WORDS.items()
 }
 _LABELS = {
     side: re.compile(rf"(?:{names}|entity{digit})(?:entity|class)?(?:label|name)|(?:label|name){digit}")
-    for side, (names, digit) in _SIDES.items()
+    for side, (names, digit) in _SIDE_WORDS.items()
 }
 _LISTED_TARGETS = _spelt("targetcands targetcandidates targets")
 _RELATIONS = _spelt("relation rel predicate predicateid relationship relationtype")
@@ -54,7 +42,7 @@ _REJECTION_WORDS = _spelt("reject rejected denied discard discarded negated mism
 # With one of these, a column may be the right answer, the opposite, or another aspect of the match.
 _DOUBT_WORDS = _spelt(
     "gold truth true reference ref correct expected actual not no non exact lexical string label name type "
-    "kind count number num min max threshold source target src tgt"
+    "kind count number num min max threshold source target src tgt distance loss error"
 )
 _REMARK_WORDS = _spelt(
     "comment comments note notes reason reasoning explanation rationale justification description definition "
@@ -109,8 +97,12 @@ def is_rejection(title: str) -> bool:
 
 
 def is_remark(title: str) -> bool:
-    """Whether the column is about a cell without being part of it, such as a comment or a row's number."""
-    return heading(title) in _COUNTERS or not words(title).isdisjoint(_REMARK_WORDS)
+    """Whether the column is about a cell without being part of it, as a comment or a count of tokens is."""
+    return not words(title).isdisjoint(_REMARK_WORDS)
+
+
+def is_counter(title: str) -> bool:
+    return heading(title) in _COUNTERS
 
 
 def is_group(title: str) -> bool:

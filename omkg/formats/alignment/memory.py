@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from omkg.formats.alignment import values
 from omkg.formats.alignment.catalogue import read_alignment
-from omkg.formats.alignment.roles import NO_ROLES, NamedRoles
 from omkg.model.alignment import Alignment
+from omkg.model.roles import NO_ROLES, NamedRoles
 from omkg.model.track import Document
 
 File = str | Path
@@ -21,8 +20,10 @@ def as_alignment(given: AlignmentLike, name: str, columns: NamedRoles = NO_ROLES
         return given
     if isinstance(given, str | Path):
         return read_alignment(Document.at(given), columns)
-    if isinstance(given, Mapping) and len(given) == 1 and values.is_several(given, columns):
-        ((name, given),) = given.items()
+    from omkg.formats.alignment import values
+
+    if len(several := _several(given, columns)) == 1:
+        ((name, given),) = several.items()
         return named_alignment(given, name, columns)
     return values.read(given, name, columns)
 
@@ -35,11 +36,20 @@ def named_alignment(given: AlignmentLike, name: str, columns: NamedRoles) -> Ali
 def by_name(alignments: Sequence[AlignmentLike], columns: NamedRoles) -> Iterator[tuple[str, AlignmentLike]]:
     """Each alignment, still unread, with its name: its key in a dict of several, its path, or its number."""
     for index, given in enumerate(alignments, 1):
-        if isinstance(given, Mapping) and values.is_several(given, columns):
-            yield from given.items()
+        if several := _several(given, columns):
+            yield from several.items()
         elif isinstance(given, str | Path):
             yield str(given), given
         elif isinstance(given, Alignment) and given.name != Alignment.name:
             yield given.name, given
         else:
             yield f"alignment {index}", given
+
+
+def _several(given: AlignmentLike, columns: NamedRoles) -> Mapping[str, AlignmentLike]:
+    """The alignments by name, if it is a dict of them."""
+    if not isinstance(given, Mapping):
+        return {}
+    from omkg.formats.alignment import values
+
+    return given if values.is_several(given, columns) else {}

@@ -9,12 +9,12 @@ from omkg.formats.alignment import candidates
 from omkg.formats.alignment.cells import Collector
 from omkg.formats.alignment.columns import Body
 from omkg.formats.alignment.decisions import decision
-from omkg.formats.alignment.headings import Role
 from omkg.formats.alignment.relations import is_known, relation
 from omkg.formats.alignment.roles import Layout
 from omkg.formats.tabular.writing import as_typed
 from omkg.model.alignment import DENIED, EQUIVALENT, INCOMPATIBLE, NO_MATCH, Alignment
 from omkg.model.excerpts import quoted
+from omkg.model.roles import Role
 
 # The answer with which each kind of column denies a cell.
 _DENYING: dict[Role, bool] = {"decision": False, "rejection": True}
@@ -88,7 +88,8 @@ def _relation(text: str) -> str:
 def _entities(body: Body, index: int, side: str) -> list[str]:
     """Where entities are IRIs, a row without one is a second header, a total or a split IRI: not a cell."""
     entities = body.entities(index, side)
-    if entities and ":" in body.rows[0][index] and not all(map(contains, entities, repeat(":"))):
+    are_iris = bool(entities) and (":" in body.rows[0][index] or "://" in entities[-1])
+    if are_iris and not all(map(contains, entities, repeat(":"))):
         for position, entity in enumerate(entities):
             if ":" not in entity and entity != NO_MATCH:
                 raise body.error(f"{quoted(entity)} is not an IRI", position, index)

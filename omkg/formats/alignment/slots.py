@@ -69,5 +69,14 @@ def slot_of(iri: str) -> str | None:
 
 def holds_references(slot: str) -> bool:
     """Whether the slot's values are CURIEs."""
-    endings = ("_id", "_source", "_justification", "_match_field", "_preprocessing", "_rule", "_item")
+    endings = (
+        "_id",
+        "_source",
+        "_justification",
+        "_match_field",
+        "_preprocessing",
+        "_rule",
+        "_item",
+        "_measure",
+    )
     return slot.endswith(endings)

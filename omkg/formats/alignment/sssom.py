@@ -10,16 +10,16 @@ from omkg.formats.alignment import roles, rows
 from omkg.formats.alignment.cells import Collector
 from omkg.formats.alignment.columns import Body, holds_data
 from omkg.formats.alignment.relations import relation
-from omkg.formats.alignment.roles import Layout, NamedRoles
+from omkg.formats.alignment.roles import Layout
 from omkg.formats.alignment.slots import BUILT_IN, DESCRIBING, NO_TERM, OWN_RELATION, REQUIRED, slot_named
 from omkg.formats.files import read_text, split_name
-from omkg.formats.tabular.records import of_records
 from omkg.formats.tabular.sheets import Sheet, heading
 from omkg.formats.tabular.writing import as_typed
 from omkg.model.alignment import DENIED, NO_MATCH, Alignment, MappingSet
 from omkg.model.errors import FormatError
 from omkg.model.excerpts import quoted
 from omkg.model.notices import plural
+from omkg.model.roles import NamedRoles
 from omkg.model.track import Document
 
 _SCORES = ("confidence", "similarity_score", "semantic_similarity_score")
@@ -55,13 +55,22 @@ def read(sheet: Sheet, start: int, document: Document, named: NamedRoles) -> Ali
     titles = sheet.rows[start] if start < len(sheet.rows) else REQUIRED
     body = Body.below(sheet, start + 1)
     body.check_shape(titles)
-    return read_rows(titles, body, _metadata(sheet, start, document), named)
+    lines = _metadata_lines(sheet, start, document)
+    whole = _yaml("\n".join(lines))
+    # Only curie_map decides what the cells are, so a fault in other metadata does not matter.
+    metadata = _yaml(_curie_block(lines)) if whole is None else whole
+    if metadata is None:
+        raise FormatError(sheet.file, "curie_map is not a YAML map of prefixes to IRIs")
+    alignment = read_rows(titles, body, metadata, named)
+    return replace(alignment, unkept=("metadata that is not YAML",)) if whole is None else alignment
 
 
 def read_records(
     mappings: Sequence[Mapping[str, Any]], metadata: Mapping[str, Any], name: str, named: NamedRoles
 ) -> Alignment:
     """A slot with several values is written as in TSV."""
+    from omkg.formats.tabular.records import of_records
+
     joined = [
         {
             slot: "|".join(map(str, value)) if isinstance(value, list) else value
@@ -140,8 +149,9 @@ def _confidences(body: Body, slots: list[str], layout: Layout) -> list[float]:
 def _literal_rows(body: Body, slots: list[str], metadata: Mapping[str, Any]) -> list[bool]:
     literal = [False] * len(body.rows)
     for slot in ("subject_type", "object_type"):
-        if slot in slots or slot in metadata:
-            types = (text or str(metadata.get(slot, "")) for text in _column(body, slots, slot))
+        default = stated if isinstance(stated := metadata.get(slot), str) else ""
+        if slot in slots or default:
+            types = (text or default for text in _column(body, slots, slot))
             literal = [
                 was or text.lower().endswith("literal") for was, text in zip(literal, types, strict=True)
             ]
@@ -173,22 +183,24 @@ def _relations(body: Body, slots: list[str], predicates: list[str]) -> list[str]
     ]
 
 
-def _metadata(sheet: Sheet, start: int, document: Document) -> Mapping[str, Any]:
-    import yaml
-
+def _metadata_lines(sheet: Sheet, start: int, document: Document) -> list[str]:
+    """From above the header, or else from a file beside this one."""
     lines = [_line(row, sheet.separator) for row in sheet.rows[:start] if row and row[0].startswith("#")]
     stem = split_name(document.path.name)[0]
     for beside in (document.path.with_name(f"{stem}.sssom.{suffix}") for suffix in ("yml", "yaml")):
         if not lines and beside.is_file():
             lines = read_text(Document.at(beside)).splitlines()
-    # Only curie_map decides what the cells are, so a fault in other metadata does not matter.
-    for text in ("\n".join(lines), _curie_block(lines)):
-        try:
-            if isinstance(metadata := yaml.load(text, yaml.BaseLoader) or {}, dict):
-                return metadata
-        except (yaml.YAMLError, RecursionError):
-            continue
-    raise FormatError(sheet.file, "curie_map is not a YAML map of prefixes to IRIs")
+    return lines
+
+
+def _yaml(text: str) -> dict[str, Any] | None:
+    import yaml
+
+    try:
+        parsed = yaml.load(text, yaml.BaseLoader) or {}
+    except (yaml.YAMLError, RecursionError):
+        return None
+    return parsed if isinstance(parsed, dict) else None
 
 
 def _line(row: list[str], separator: str) -> str:

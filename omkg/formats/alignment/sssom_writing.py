@@ -1,35 +1,27 @@
-"""Writing SSSOM/TSV, and a mapping set's slots as the annotations that other formats can hold."""
+"""Writing SSSOM/TSV."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
+from omkg.formats.alignment.annotations import NO_SET, stated_records
 from omkg.formats.alignment.relations import PREDICATES
 from omkg.formats.alignment.slots import (
     BUILT_IN,
-    DESCRIBING,
     NO_TERM,
     OWN_RELATION,
     REQUIRED,
     holds_references,
-    property_of,
 )
-from omkg.formats.tabular.writing import as_typed, delimited_lines
-from omkg.model.alignment import DENIED, NO_MATCH, Alignment, Cell, MappingSet, id_space, is_expression
+from omkg.formats.tabular.writing import delimited_lines
+from omkg.model.alignment import DENIED, NO_MATCH, Alignment, Cell, id_space, is_expression
 from omkg.model.errors import OmkgError
 from omkg.model.namespaces import SSSOM
 from omkg.model.notices import notify, plural
 
-# A property's IRI, its value, and whether that is an IRI too.
-Annotation = tuple[str, str, bool]
-
 _UNSPECIFIED = "semapv:UnspecifiedMatching"
 _ORDER = ("subject_id", "subject_label", "predicate_id", "predicate_modifier", "object_id", "object_label")
-_IN_CELLS = frozenset((*REQUIRED, "predicate_modifier", "confidence"))
-_LABELS = ("subject_label", "object_label")
-_NO_SET = MappingSet({}, {}, (), (), ())
 
 
 class _Prefixes:
@@ -62,11 +54,11 @@ def write(alignment: Alignment) -> Iterator[str]:
 
     if complex_ := sum(is_expression(cell[0]) or is_expression(cell[1]) for cell in alignment.cells):
         raise OmkgError(f"{alignment.name}: SSSOM cannot hold its {plural(complex_, 'complex cell')}")
-    whole = alignment.mapping_set or _NO_SET
+    whole = alignment.mapping_set or NO_SET
     prefixes = _Prefixes(whole.prefixes)
     records = [
         {slot: prefixes.compact(slot, text) for slot, text in record.items()}
-        for _, record in _stated(alignment)
+        for _, record in stated_records(alignment)
     ]
     records += _new_records(alignment, set(whole.cells), prefixes)
     used = {slot for record in records for slot, value in record.items() if value != ""} | set(REQUIRED)
@@ -96,17 +88,11 @@ def _compacted(slot: str, value: Any, prefixes: _Prefixes) -> Any:
 def _commented(metadata: Mapping[str, Any]) -> str:
     import yaml
 
-    plain = json.loads(json.dumps(metadata, default=str))
-    text = yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, width=2**20)
+    try:
+        text = yaml.safe_dump(dict(metadata), sort_keys=False, allow_unicode=True, width=2**20)
+    except (yaml.YAMLError, RecursionError):
+        raise OmkgError("the set's metadata cannot be written as YAML") from None
     return "".join(f"#{line}\n" for line in text.rstrip("\n").split("\n"))
-
-
-def _stated(alignment: Alignment) -> Iterator[tuple[Cell | None, dict[str, str]]]:
-    """The mapping set's records, but for those whose cell has been removed since."""
-    whole = alignment.mapping_set or _NO_SET
-    for cell, row in zip(whole.cells, whole.rows, strict=True):
-        if cell is None or cell in alignment.cells:
-            yield cell, {slot: as_typed(text.strip()) for slot, text in zip(whole.slots, row, strict=False)}
 
 
 def _new_records(
@@ -133,60 +119,3 @@ def predicate_of(symbol: str) -> str:
     if symbol in PREDICATES:
         return PREDICATES[symbol][0]
     return symbol if "://" in symbol else OWN_RELATION + quote(symbol, safe="")
-
-
-def cell_annotations(alignment: Alignment) -> dict[Cell, list[Annotation]]:
-    """What the file says of each cell besides its entities, relation and confidence."""
-    prefixes = BUILT_IN | dict((alignment.mapping_set or _NO_SET).prefixes)
-    found: dict[Cell, dict[Annotation, None]] = {}
-    for cell, record in _stated(alignment):
-        if cell:
-            described = {slot: text for slot, text in record.items() if slot in DESCRIBING}
-            found.setdefault(cell, {}).update(dict.fromkeys(_annotations(described, prefixes)))
-    for cell in alignment.cells.keys() - found.keys() if alignment.labels else ():
-        labels = {slot: alignment.labels.get(entity, "") for slot, entity in zip(_LABELS, cell, strict=False)}
-        found[cell] = dict.fromkeys(_annotations(labels, prefixes))
-    return {cell: list(annotations) for cell, annotations in found.items()}
-
-
-def set_annotations(alignment: Alignment) -> list[Annotation]:
-    """The licence, and all else that the file says of the whole set."""
-    whole = alignment.mapping_set or _NO_SET
-    simple = {slot: value for slot, value in whole.metadata.items() if _is_simple(slot, value)}
-    return list(_annotations(simple, BUILT_IN | dict(whole.prefixes)))
-
-
-def _is_simple(slot: str, value: Any) -> bool:
-    values = value if isinstance(value, list) else [value]
-    return bool(re.fullmatch("[a-z][a-z_]*", slot)) and not any(
-        isinstance(each, dict | list) for each in values
-    )
-
-
-def _annotations(record: Mapping[str, Any], prefixes: Mapping[str, str]) -> Iterator[Annotation]:
-    for slot, value in record.items():
-        refers = holds_references(slot)
-        values = value if isinstance(value, list) else str(value).split("|") if refers else [value]
-        for text in filter(None, map(str, values)):
-            prefix, _, name = text.partition(":")
-            iri = prefixes[prefix] + name if prefix in prefixes else text
-            is_iri = refers and bool(re.fullmatch(r"https?://[\w/#.:~=?&%+-]+", iri, re.ASCII))
-            yield property_of(slot), iri if is_iri else text, is_iri
-
-
-def beyond_annotations(alignment: Alignment) -> Iterator[str]:
-    """What of a mapping set is neither a cell nor an annotation."""
-    whole = alignment.mapping_set or _NO_SET
-    yield from (slot for slot in _filled(whole) if slot not in _IN_CELLS and slot not in DESCRIBING)
-    yield from (slot for slot, value in whole.metadata.items() if not _is_simple(slot, value))
-
-
-def beyond_cells(alignment: Alignment) -> Iterator[str]:
-    """What of a mapping set is neither a cell nor a label."""
-    whole = alignment.mapping_set or _NO_SET
-    yield from (slot for slot in _filled(whole) if slot not in _IN_CELLS and slot not in _LABELS)
-    yield from whole.metadata
-
-
-def _filled(whole: MappingSet) -> Iterator[str]:
-    return (slot for at, slot in enumerate(whole.slots) if any(any(row[at : at + 1]) for row in whole.rows))

@@ -1,5 +1,6 @@
 """Alignments as values: what JSON holds, and what Python programs have in memory."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -7,17 +8,18 @@ from omkg.formats.alignment import roles, rows, sssom
 from omkg.formats.alignment.columns import Body, is_entity
 from omkg.formats.alignment.decisions import decision
 from omkg.formats.alignment.relations import is_known, relation
-from omkg.formats.alignment.roles import NamedRoles
 from omkg.formats.tabular.records import Records, as_text, of_columns, of_records
 from omkg.formats.tabular.sheets import heading, number
 from omkg.model.alignment import Alignment
 from omkg.model.errors import FormatError
 from omkg.model.excerpts import excerpt, quoted
+from omkg.model.roles import NamedRoles
 
 # Keys under which a document keeps its cells, beside what it says about them.
-_WRAPPERS = frozenset(
-    ("alignment", "alignments", "cells", "correspondences", "mappings", "matches", "matchings")
-) | {"predictions", "results", "records", "data"}
+_WRAPPERS = (
+    *("alignment", "alignments", "cells", "correspondences", "mappings", "matches", "matchings", "pairs"),
+    *("predictions", "results", "records", "data"),
+)
 _POSITIONS = ("source", "target", "relation", "confidence", "decision")
 _SHAPE = "expected (source, target), then perhaps a relation, a confidence and True or False"
 
@@ -81,11 +83,12 @@ def _of_frame(frame: Any, name: str) -> Records:
 def _of_dict(given: Mapping[Any, Any], name: str, named: NamedRoles) -> Records:
     if all(isinstance(key, tuple) for key in given):
         return _of_tuples([_joined(key, value) for key, value in given.items()], name)
+    if (listed := _wrapped(given)) is not None:
+        titles = given.get("columns")
+        is_headed = isinstance(titles, list) and any(isinstance(title, str) for title in titles)
+        return _of_rows(given["columns"], listed, name) if is_headed else _of_items(listed, name, named)
     if _is_table(given, named):
         return _of_table(given, name)
-    if (cells := _wrapped(given)) is not None:
-        titles = given.get("columns")
-        return _of_items([titles, *cells] if isinstance(titles, list) else list(cells), name, named)
     if is_several(given, named):
         cause = f"expected one alignment, but this has the keys {excerpt(', '.join(given))}"
         raise FormatError(name, cause)
@@ -113,13 +116,20 @@ def _of_table(given: Mapping[Any, Any], name: str) -> Records:
 
 
 def _of_items(items: list[Any], name: str, named: NamedRoles) -> Records:
-    if items and all(isinstance(item, Mapping) for item in items):
+    if any(isinstance(item, Mapping) and item for item in items) and all(
+        isinstance(item, Mapping) for item in items
+    ):
         return of_records(items, name)
-    titles = getattr(items[0], "_fields", ()) if items else ()
-    if not titles and items and _is_listing(items[0]) and _is_header(list(items[0]), named):
-        titles, items = list(items[0]), items[1:]
-    if not _is_header(titles, named):
-        return _of_tuples(items, name)
+    if items and _is_header(fields := getattr(items[0], "_fields", ()), named):
+        return _of_rows(fields, items, name)
+    # Among plain names, ("left", "right") is a cell like any other.
+    first, second = map(list, items[:2]) if len(items) > 1 and all(map(_is_listing, items[:2])) else ([], [])
+    if _is_header(first, named) and any(isinstance(value, str) and is_entity(value) for value in second):
+        return _of_rows(first, items[1:], name)
+    return _of_tuples(items, name)
+
+
+def _of_rows(titles: Sequence[Any], items: Sequence[Any], name: str) -> Records:
     for index, item in enumerate(items, 1):
         if not _is_listing(item) or len(item) != len(titles):
             raise FormatError(name, f"expected {len(titles)} values, not {quoted(item)}", f"record {index}")
@@ -143,7 +153,7 @@ def _fields(item: Any, name: str, index: int) -> list[str]:
 
 
 def _position(value: Any, text: str) -> int | None:
-    if number(text) is not None:
+    if number(text) is not None or (isinstance(value, float) and math.isfinite(value)):
         return 3
     if isinstance(value, str) and (is_known(relation(text)) or decision(text) is None):
         return None if text.casefold() == "nan" else 2

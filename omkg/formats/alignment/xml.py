@@ -9,9 +9,9 @@ from lxml import etree
 
 from omkg.formats import markup
 from omkg.formats.alignment import edoal
+from omkg.formats.alignment.annotations import Annotation, cell_annotations, set_annotations
 from omkg.formats.alignment.cells import Collector
 from omkg.formats.alignment.relations import relation
-from omkg.formats.alignment.sssom_writing import Annotation, cell_annotations, set_annotations
 from omkg.formats.markup import escape, local
 from omkg.formats.tabular.sheets import number
 from omkg.model.alignment import INCOMPATIBLE, NO_MATCH, Alignment, is_expression, local_name, namespace

@@ -61,7 +61,9 @@ def _graph(graph: Record) -> Iterator[Quad]:
 
 def _node(node: Record) -> Iterator[Quad]:
     entity = _named(node["id"])
-    if declared := _PROPERTY_TYPES.get(node.get("propertyType", "")) or _TYPES.get(node.get("type", "")):
+    if (stated := node.get("type")) and stated not in _TYPES:
+        raise ValueError(f"a node's type is {', '.join(_TYPES)}, not {stated!r}")
+    if declared := _PROPERTY_TYPES.get(node.get("propertyType", "")) or _TYPES.get(stated or ""):
         yield _triple(entity, RDF + "type", NamedNode(OWL + declared))
     if node.get("lbl"):
         yield _triple(entity, RDFS + "label", Literal(node["lbl"]))

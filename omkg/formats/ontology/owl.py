@@ -26,6 +26,8 @@ def as_rdf_xml(text: str, syntax: OwlSyntax, name: str) -> bytes:
 
     if syntax in _DECLARATIONS:
         text = _standard_prefixes(text, syntax) + _with_hyphens_in_tags(text)
+    else:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
         ontology = pyhornedowl.open_ontology_from_string(text + "\n", syntax)
         if syntax == "obo":

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast, get_args
 
-from omkg.formats import markup
 from omkg.formats.files import decode, parse_json, split_name
 from omkg.formats.ontology import owl
 from omkg.model import limits
@@ -18,15 +17,14 @@ if TYPE_CHECKING:
 # What relative IRIs resolve against when a file names no base. A local path would leak into results.
 _BASE = "http://omkg.invalid/"
 _LEAD = rb"(?:\xef\xbb\xbf)?\s*+(?:#[^\n]*+\s*+)*+"
+# These patterns are compiled as they are used, since most runs need few of them.
 _SIGNATURES = {
-    "xml": re.compile(
-        rb"\xff\xfe<|\xfe\xff\0<|(?:\xef\xbb\xbf)?\s*+<(?:[?!]|[\w.:-]+\s|[\w.-]+/?>\s*(?:<|$))"
-    ),
-    "ofn": re.compile(_LEAD + rb"(?:Prefix|Ontology)\s*\("),
-    "omn": re.compile(_LEAD + rb"(?:Prefix:\s*\S*:\s*<|Ontology:\s*<)"),
-    "obo": re.compile(_LEAD + rb"(?:![^\n]*+\s*+)*+(?:(?:format|data)-version:|\[(?:Term|Typedef)\])"),
-    "json": re.compile(_LEAD + rb"(?:\{\s*[\"}]|\[\s*[{\[\"]|\[\s*\]\s*\Z)"),
-    "turtle": re.compile(
+    "xml": rb"\xff\xfe<|\xfe\xff\0<|(?:\xef\xbb\xbf)?\s*+<(?:[?!]|[\w.:-]+\s|[\w.-]+/?>\s*(?:<|$))",
+    "ofn": _LEAD + rb"(?:Prefix|Ontology)\s*\(",
+    "omn": _LEAD + rb"(?:Prefix:\s*\S*:\s*<|Ontology:\s*<)",
+    "obo": _LEAD + rb"(?:![^\n]*+\s*+)*+(?:(?:format|data)-version:|\[(?:Term|Typedef)\])",
+    "json": _LEAD + rb"(?:\{\s*[\"}]|\[\s*[{\[\"]|\[\s*\]\s*\Z)",
+    "turtle": (
         _LEAD + rb"(?:(?i:@?prefix\s+\S*:|@?base\s+<)|(?:<[^\s>]*>|_:\S+)\s+(?:\{|(?:a|<\S+>)\s+[<\"_\[]))"
     ),
 }
@@ -36,22 +34,21 @@ _EXTENSIONS = {
     **{syntax: syntax for syntax in ("ofn", "omn", "obo")},
 }
 # Strings, IRIs and comments, in which a bracket is only text.
-_QUOTED = re.compile(
-    rb'"""(?:[^"\\]++|\\.|"(?!""))*+"""|"(?:[^"\\]++|\\.)*+"|<[^\s<>]*+>|#[^\n]*+|\\.'
-    rb"|'''(?:[^'\\]++|\\.|'(?!''))*+'''|'(?:[^'\\\n]++|\\.)*+'",
-    re.DOTALL,
+_QUOTED = (
+    rb'(?s)"""(?:[^"\\]++|\\.|"(?!""))*+"""|"(?:[^"\\]++|\\.)*+"|<[^\s<>]*+>|#[^\n]*+|\\.'
+    rb"|'''(?:[^'\\]++|\\.|'(?!''))*+'''|'(?:[^'\\\n]++|\\.)*+'"
 )
 _NODE = rb"(?:<[^\s>]*+>|_:\S++)"
-_FIRST_STATEMENT = re.compile(_LEAD + _NODE + rb"\s+<")
-_QUAD = re.compile(rb'(?m)^%b <\S+> (?:"(?:[^"\\\n]|\\.)*+"\S*|%b) %b ?\.' % (_NODE, _NODE, _NODE))
-_LINKED_KEY = re.compile(rb'"(?:@\w+|\w+:[^"\s]+)"\s*:')
-_OBO_GRAPHS = re.compile(rb'"graphs"\s*:\s*\[')
+_FIRST_STATEMENT = _LEAD + _NODE + rb"\s+<"
+_QUAD = rb'(?m)^%b <\S+> (?:"(?:[^"\\\n]|\\.)*+"\S*|%b) %b ?\.' % (_NODE, _NODE, _NODE)
+_LINKED_KEY = rb'"(?:@\w+|\w+:[^"\s]+)"\s*:'
+_OBO_GRAPHS = rb'"graphs"\s*:\s*\['
 _SYNTAXES = "RDF/XML, Turtle, TriG, N-Quads, JSON-LD, OBO, OWL/XML, or OWL's functional or Manchester syntax"
 
 
 def syntax_of(data: bytes, name: str) -> str | None:
     """By content first, since a file called source.rdf may hold any syntax."""
-    found = (syntax for syntax, signature in _SIGNATURES.items() if signature.match(data))
+    found = (syntax for syntax, signature in _SIGNATURES.items() if re.match(signature, data))
     return next(found, _EXTENSIONS.get(split_name(name)[1]))
 
 
@@ -62,12 +59,12 @@ def read_triples(data: bytes, name: str) -> Iterator["Quad"]:
     syntax = syntax_of(data, name)
     if syntax is None:
         raise FormatError(name, f"not {_SYNTAXES}")
-    if syntax == "json" and _OBO_GRAPHS.search(data) and b'"@context"' not in data:
+    if syntax == "json" and re.search(_OBO_GRAPHS, data) and b'"@context"' not in data:
         from omkg.formats.ontology import obographs
 
         yield from obographs.triples(parse_json(data, name), name)
         return
-    if syntax == "json" and not _LINKED_KEY.search(data):
+    if syntax == "json" and not re.search(_LINKED_KEY, data):
         raise FormatError(name, "this JSON is neither JSON-LD nor OBO Graphs")
     turtle = RdfFormat.N_QUADS if _has_quads(data, name) else RdfFormat.TRIG
     rdf_format = {"turtle": turtle, "json": RdfFormat.JSON_LD}.get(syntax, RdfFormat.RDF_XML)
@@ -97,7 +94,7 @@ def _has_quads(data: bytes, name: str) -> bool:
     """Whether it is N-Quads, whose first lines may be in the default graph."""
     if split_name(name)[1] == "nq":
         return True
-    return bool(_FIRST_STATEMENT.match(data) and _QUAD.search(data, 0, 2**20))
+    return bool(re.match(_FIRST_STATEMENT, data) and re.search(_QUAD, data[: 2**20]))
 
 
 def read_quads(data: bytes, name: str, base: str) -> Iterator["Quad"]:
@@ -129,7 +126,7 @@ def check_nesting(data: bytes, name: str, limit: int = limits.NESTING) -> None:
     if sum(map(data.count, (b"(", b"[", b"{", b"<<"))) <= limit:
         return
     depth = 0
-    for bracket in re.findall(rb"[(\[{)\]}]|<<|>>", _QUOTED.sub(b"", data)):
+    for bracket in re.findall(rb"[(\[{)\]}]|<<|>>", re.sub(_QUOTED, b"", data)):
         depth = depth + 1 if bracket in b"([{<<" else max(0, depth - 1)
         if depth > limit:
             raise FormatError(name, f"brackets are nested more than {limit:,} deep")
@@ -138,6 +135,8 @@ def check_nesting(data: bytes, name: str, limit: int = limits.NESTING) -> None:
 def _rdf_xml(data: bytes, name: str) -> bytes:
     """lxml settles the encoding and the entities, which the RDF parser is stricter or less safe about."""
     from lxml import etree
+
+    from omkg.formats import markup
 
     root = markup.parse(data, name, deep=True)
     if markup.local(root.tag) == "Ontology" and not any(key.startswith("{" + RDF) for key in root.attrib):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from omkg.formats.files import decode, parse_json, read_bytes
+from omkg.formats.files import decode, parse_json, read_bytes, split_name
 from omkg.formats.published.pages import PageTable, page_tables
 from omkg.formats.tabular import sheets
 from omkg.formats.tabular.records import as_text, of_columns, of_records
@@ -29,7 +29,7 @@ def tables_in(document: Document) -> list[Sheet]:
     data, name = read_bytes(document), document.name
     if sheets.is_workbook(data):
         return sheets.read_sheets(document)
-    if _JSON.match(data):
+    if _JSON.match(data) or split_name(name)[1] in ("json", "jsonl"):
         return list(_json_tables(parse_json(data, name), name, (), ""))
     text = decode(data, name)
     return [*page_tables(text, name)] or [sheets.split(text, name)]
@@ -47,7 +47,7 @@ def _json_tables(value: Any, file: str, path: tuple[str, ...], key: str) -> Iter
         keyed = (
             [{side: label, **record} for label, record in value.items()] if isinstance(value, dict) else value
         )
-        yield of_records(keyed, file, name)
+        yield of_records(list(map(_ungrouped, keyed)), file, name)
     elif all(isinstance(each, list) and not any(map(_is_container, each)) for each in members):
         if isinstance(value, dict):
             yield of_columns(list(value.items()), file, name)
@@ -75,6 +75,13 @@ def _is_record(value: Any) -> bool:
         return False
     inner = (each for group in value.values() if _is_container(group) for each in _members(group))
     return not any(map(_is_container, inner))
+
+
+def _ungrouped(record: dict[str, Any]) -> dict[str, Any]:
+    """The values of a group such as `metrics` under their own keys, unless two would then share one."""
+    parts = [value if isinstance(value, dict) else {key: value} for key, value in record.items()]
+    flat = {key: value for part in parts for key, value in part.items()}
+    return flat if len(flat) == sum(map(len, parts)) else record
 
 
 def _members(group: dict[str, Any] | list[Any]) -> list[Any]:

@@ -110,6 +110,9 @@ def _with_groups(grid: Grid, headings: Headings) -> Grid:
     if not grid.header or _variety(grid.measures) == len(grid.measures):
         return grid
     above = [grid.cell(grid.header - 1, column) if column else "" for column in range(len(grid.titles))]
+    # The heading of the rows' own column may stand in the upper line.
+    titles = [grid.titles[0] or grid.cell(grid.header - 1, 0), *grid.titles[1:]]
+    grid = replace(grid, rows=[*grid.rows[: grid.header], titles, *grid.rows[grid.header + 1 :]])
     # A heading that spans both lines belongs to no group.
     spanning = {at for at, label in enumerate(above) if label and label == grid.cell(grid.header, at)}
     return replace(grid, groups={at: label for at, label in enumerate(_filled(above)) if at not in spanning})

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from omkg.formats.published.columns import Headings
 from omkg.formats.tabular.sheets import Sheet, heading
+from omkg.formats.tabular.spellings import key
 from omkg.model.errors import FormatError
+from omkg.model.excerpts import quoted
 from omkg.model.notices import notify
 
 _MEASURES = {
@@ -22,6 +24,7 @@ _MEASURES = {
     "type": "ignore",
 }
 _MACRO = ("macroprecisionp", "macrorecallr", "macrof1", "residualmacrorecallr")
+_KINDS = ("classes", "properties", "instances")
 _TIMES = ("time", "totalruntime")
 
 
@@ -37,17 +40,14 @@ def as_table(sheet: Sheet, headings: Headings) -> tuple[Sheet, Headings]:
         raise FormatError(
             sheet.file, "this file of MELT's names no matcher; import one of its performance cubes"
         )
-    kind = spelt.index("type")
-    body = [row if row[kind : kind + 1] == ["ALL"] else [] for row in sheet.rows[start + 1 :]]
-    if any(row and not kept for row, kept in zip(sheet.rows[start + 1 :], body, strict=True)):
-        notify("MELT's rows for classes, properties and instances alone are left out")
+    body = _for_all_kinds(sheet, start + 1, spelt.index("type"))
     titles = [
         "Time (ns)" if word in _TIMES else title for title, word in zip(sheet.rows[start], spelt, strict=True)
     ]
     told = {}
     for column, (title, word) in enumerate(zip(titles, spelt, strict=True)):
         if word in ("track", "trackversion"):
-            several = len({tuple(row[column : column + 1]) for row in body if row}) > 1
+            several = len({key("".join(row[column : column + 1])) for row in body if row}) > 1
             told[title] = "test" if several else "ignore"
         elif word in _MEASURES and _MEASURES[word] in headings.told.values() and _MEASURES[word] != "ignore":
             told[title] = "ignore"
@@ -56,3 +56,17 @@ def as_table(sheet: Sheet, headings: Headings) -> tuple[Sheet, Headings]:
     own = {title: meaning for title, meaning in told.items() if headings.told_as(title) is None}
     rows = [*sheet.rows[:start], titles, *body]
     return replace(sheet, rows=rows), replace(headings, told={**headings.told, **own})
+
+
+def _for_all_kinds(sheet: Sheet, start: int, column: int) -> list[list[str]]:
+    """The rows from `start`, with those for one kind of entity emptied."""
+    kinds = [key("".join(row[column : column + 1])) for row in sheet.rows[start:]]
+    for index, kind in enumerate(kinds, start):
+        if kind not in ("", "all", "type", *_KINDS):
+            cause = (
+                f"the type is ALL, CLASSES, PROPERTIES or INSTANCES, not {quoted(sheet.rows[index][column])}"
+            )
+            raise sheet.error(cause, index, column)
+    if not set(kinds).isdisjoint(_KINDS):
+        notify("MELT's rows for classes, properties and instances alone are left out")
+    return [row if kind in ("", "all") else [] for row, kind in zip(sheet.rows[start:], kinds, strict=True)]

@@ -52,6 +52,8 @@ def _markdown_tables(text: str, file: str) -> Iterator[tuple[str, list[list[str]
         elif index and len(line) < 10_000 and _RULE.fullmatch(line):
             end = next((at for at in range(index, len(lines)) if "|" not in lines[at]), len(lines))
             rows = [_fields(row) for row in (lines[index - 1], *lines[index + 1 : end])]
+            if any(rows[0][len(_fields(line)) :]):
+                raise FormatError(file, "the header has more cells than the rule below it", f"line {index}")
             _check_size(sum(map(len, rows)), file)
             yield title, rows
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from omkg.formats.alignment import catalogue as alignments
-from omkg.formats.alignment.roles import NO_ROLES, NamedRoles
 from omkg.formats.files import read_bytes, split_name
 from omkg.formats.folders import Folder
 from omkg.formats.ontology import ontologies
 from omkg.model.alignment import local_name
 from omkg.model.errors import FormatError
+from omkg.model.roles import NO_ROLES, NamedRoles
 from omkg.model.track import Document, TestCase, Track
 
 _ROLES = {

@@ -6,7 +6,7 @@ from typing import Any
 
 from pyoxigraph import NamedNode, Triple
 
-from omkg.formats.alignment.catalogue import WRITERS
+from omkg.formats.alignment.writers import WRITERS
 from omkg.graph.alignments.cells import as_alignment_format, read_stored_alignment
 from omkg.graph.copying import triples_of
 from omkg.graph.sparql.queries import LimitedBuffer

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from omkg.formats.alignment.catalogue import WRITERS
+from omkg.formats.alignment.writers import WRITERS
 from omkg.formats.files import write_file
 from omkg.graph.access import content, stored_guard, withhold_with
 from omkg.graph.campaigns import find_campaign, read_campaign

@@ -10,7 +10,8 @@ from support import expected, write
 
 import omkg
 from omkg.formats.alignment import xml as alignment_xml
-from omkg.formats.alignment.catalogue import WRITERS, read_alignment
+from omkg.formats.alignment.catalogue import read_alignment
+from omkg.formats.alignment.writers import WRITERS
 from omkg.model.alignment import Alignment
 from omkg.model.errors import FormatError, OmkgError
 from omkg.model.track import Document
