@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from omkg.cli import options
-from omkg.formats.alignment.catalogue import WRITERS
+from omkg.cli import options, reading
+from omkg.formats.alignment.writers import WRITERS
 from omkg.workflows.alignments import convert as workflow
 
 
@@ -14,6 +14,7 @@ from omkg.workflows.alignments import convert as workflow
 @click.argument("output", required=False)
 @click.option("--to", type=click.Choice(list(WRITERS)), help="[default: by OUTPUT's suffix]")
 @options.ontologies
+@reading.columns
 def convert(alignment: str, output: str | None, **given: Any) -> None:
     """Write an alignment as Alignment XML (.rdf), SSSOM (.sssom.tsv), TSV (.tsv) or OWL axioms (.ttl)."""
     text = workflow.convert(alignment, output, **given)

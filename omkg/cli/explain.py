@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from omkg.cli import options
+from omkg.cli import options, reading
 from omkg.model.table import Table
 from omkg.workflows.alignments import conflicts as repairing
 from omkg.workflows.alignments import explain as workflow
@@ -15,7 +15,7 @@ from omkg.workflows.alignments import explain as workflow
 @click.argument("subject", metavar="ALIGNMENT|CAMPAIGN")
 @options.reference
 @options.ontologies
-@options.rules
+@reading.rules
 @click.option("--system", help="Of a campaign: only this system.")
 @click.option("--test", help="Of a campaign: only this test case.")
 @options.listed("--only", "verdicts", help="Only these verdicts: right, wrong, missed, ignored.")
@@ -38,7 +38,9 @@ def explain(
 
     With both ontologies and no reference, it shows the conflicts.
     """
-    stated = {name: value for name, value in given.items() if value is not None}
+    stated = {
+        name: value for name, value in given.items() if value not in (None, (), {}) and value is not False
+    }
     limits = {name: stated.pop(name) for name in ("reasoner_timeout", "reasoner_memory") if name in stated}
     is_file = bool(stated) or os.path.isfile(subject)
     unjudged = "reference" not in stated and {"source", "target"} <= stated.keys() and not verdicts

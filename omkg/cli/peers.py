@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from omkg.cli import options
+from omkg.cli import options, reading
 from omkg.formats.tabular.sheets import number
 from omkg.model.names import names
 from omkg.model.table import Table
@@ -17,7 +17,7 @@ subjects = options.together(
     click.command(),
     click.argument("subjects", nargs=-1, required=True, metavar="ALIGNMENT...|CAMPAIGN"),
     options.ontologies,
-    options.rules,
+    reading.rules,
 )
 
 

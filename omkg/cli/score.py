@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from omkg.cli import options
+from omkg.cli import options, reading
 from omkg.model.table import Table
 from omkg.workflows.alignments import score as workflow
 
@@ -13,7 +13,7 @@ from omkg.workflows.alignments import score as workflow
 @click.argument("alignments", nargs=-1, required=True)
 @options.reference
 @options.ontologies
-@options.rules
+@reading.rules
 @options.measures
 @click.option("--input", metavar="FILE", help="The partial alignment that the systems were given.")
 @click.option(

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from omkg.measures.direction import orient
+from omkg.measures.spelling import pick, respell
 from omkg.measures.task import MatchingTask, T, is_denial, without_denials
 from omkg.model.alignment import NO_MATCH, Alignment, Cell, Cells
 from omkg.model.candidates import Candidates
@@ -77,7 +78,7 @@ def judge(alignment: Alignment, task: MatchingTask, system: str = "") -> Compari
         alignment = alignment.submitted()
     if task.profile.minimum_confidence:
         alignment = alignment.above(task.profile.minimum_confidence)
-    alignment = orient(alignment, task)
+    alignment = orient(pick(respell(alignment, task), task), task)
     found = task.scored(without_denials(alignment))
     if task.reference is not None and task.profile.completeness != "complete":
         found = {cell: confidence for cell, confidence in found.items() if _is_judged(cell, task)}

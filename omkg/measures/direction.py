@@ -1,11 +1,13 @@
 """Alignments that are written from the target to the source."""
 
-from collections.abc import Container, Iterable
+from collections import Counter
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from itertools import islice
 
 from omkg.measures.task import MatchingTask
-from omkg.model.alignment import Alignment, Cell, Cells, turn
+from omkg.model.alignment import Alignment, Cell, Cells, id_space, turn
+from omkg.model.notices import plural
 
 _SAMPLE = 5000
 
@@ -18,7 +20,10 @@ def sample(cells: Cells) -> list[Cell]:
 def orient(alignment: Alignment, task: MatchingTask) -> Alignment:
     """The alignment in the direction that the profile scores it."""
     rule = task.profile.direction_rule
-    if is_backwards(alignment, task):
+    is_directed = alignment.directed and (task.reference is None or task.reference.directed)
+    if rule != "as-written" and not is_directed:
+        alignment = _with_single_cells_turned(alignment, task)
+    elif is_backwards(alignment, task):
         if rule == "as-written":
             return _noting(
                 alignment, f"written backwards, which the profile {task.profile.name} does not forgive"
@@ -34,6 +39,40 @@ def orient(alignment: Alignment, task: MatchingTask) -> Alignment:
     return replace(alignment, cells=Alignment.of(oriented).cells)
 
 
+def _with_single_cells_turned(alignment: Alignment, task: MatchingTask) -> Alignment:
+    """A mapping set may state each mapping from either end."""
+    known = task.anchor.cells if task.anchor else {}
+    others = [cell for cell in alignment.cells if cell not in known or cell in task.mirrored]
+    if not others or not (backwards := set(filter(task.shared(_backwards_test), others))):
+        return alignment
+    cells = ((*(turn(cell) if cell in backwards else cell), value) for cell, value in alignment.cells.items())
+    turned = replace(alignment, cells=Alignment.of(cells).cells)
+    which = "" if len(backwards) == len(alignment) else f"{plural(len(backwards), 'cell')} "
+    return _noting(turned, f"{which}written backwards, so turned round")
+
+
+def _backwards_test(task: MatchingTask) -> Callable[[Cell], bool]:
+    """By the anchor's cell on the same pair, the way that its cells go between namespaces, or the ontologies."""
+    cells = task.anchor.cells if task.anchor else {}
+    pairs = {cell[:2] for cell in cells if cell not in task.mirrored}
+    ways = Counter((id_space(source), id_space(target)) for source, target, _ in sample(cells))
+
+    def goes_back(cell: Cell) -> bool:
+        if cell[:2] in pairs or cell[1::-1] in pairs:
+            return cell[:2] not in pairs
+        way = id_space(cell[0]), id_space(cell[1])
+        forward, backward = ways[way], ways[way[::-1]]
+        if forward == backward:
+            forward, backward = _sides([cell], *_ontology_entities(task))
+        return backward > forward
+
+    return goes_back
+
+
+def _ontology_entities(task: MatchingTask) -> list[Container[str]]:
+    return [ontology.kinds if ontology else {} for ontology in (task.source, task.target)]
+
+
 def is_backwards(alignment: Alignment, task: MatchingTask) -> bool:
     """Whether most entities stand on the wrong side, by the reference or, if it is silent, the ontologies."""
     cells = sample(alignment.cells)
@@ -42,8 +81,7 @@ def is_backwards(alignment: Alignment, task: MatchingTask) -> bool:
         return False
     forward, backward = _sides(cells, *task.shared(reference_entities))
     if forward == backward == 0:
-        kinds = [ontology.kinds if ontology else {} for ontology in (task.source, task.target)]
-        forward, backward = _sides(cells, *kinds)
+        forward, backward = _sides(cells, *_ontology_entities(task))
     # Where both ontologies share IRIs the two counts are close, and the file stands as written.
     return backward > 2 * forward
 

@@ -5,9 +5,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
-from omkg.model.alignment import DENIED, EQUIVALENT, INCOMPATIBLE, NO_MATCH, UNKNOWN, Alignment, Cell, Cells
+from omkg.model.alignment import (
+    DENIED,
+    EQUIVALENT,
+    INCOMPATIBLE,
+    NO_MATCH,
+    UNKNOWN,
+    Alignment,
+    Cell,
+    Cells,
+    turn,
+)
 from omkg.model.budget import Budget
 from omkg.model.ontology import CLASS, INSTANCE, PROPERTY, Ontology
+from omkg.model.prefixes import between
 from omkg.model.profile import Profile
 from omkg.model.sample import Sample
 
@@ -44,6 +55,13 @@ class MatchingTask:
     def target(self) -> Ontology | None:
         return self.load_target() if self.load_target else None
 
+    @cached_property
+    def anchor(self) -> Alignment | None:
+        """The alignment whose direction and namespaces the others follow, unless the ontologies show those."""
+        if self.reference is not None or self.load_source or self.load_target or not self.load_peers:
+            return self.reference
+        return next(iter(self.load_peers().values()), None)
+
     def has(self, need: str) -> bool:
         present = {
             "reference": self.reference is not None,
@@ -79,8 +97,25 @@ class MatchingTask:
     def expected(self) -> Cells:
         """The reference cells that a system should find."""
         cells = self.reference.cells if self.reference else {}
-        uncounted = self._reference_denials.keys() | self._unknown
+        uncounted = self._reference_denials.keys() | self._unknown | self.mirrored | self._of_other_prefixes()
         return self.scored({c: v for c, v in cells.items() if c not in uncounted} if uncounted else cells)
+
+    @cached_property
+    def mirrored(self) -> set[Cell]:
+        """The reference's cells that only say again, the other way round, what another one says."""
+        if self.reference is None or self.reference.directed or self.profile.direction_rule == "as-written":
+            return set()
+        cells = self.reference.cells
+        targets = {cell[1] for cell in cells}
+        twins = [cell for cell in cells if cell[0] in targets and cell[0] != cell[1] and turn(cell) in cells]
+        places = {cell: place for place, cell in enumerate(twins)}
+        return {cell for cell in twins if places[turn(cell)] < places[cell]}
+
+    def _of_other_prefixes(self) -> set[Cell]:
+        if self.reference is None or not self.profile.prefix_pair:
+            return set()
+        cells = self.reference.cells
+        return cells.keys() - between(cells, self.profile.prefix_pair, [self.reference]).keys()
 
     @cached_property
     def denied(self) -> frozenset[Cell]:

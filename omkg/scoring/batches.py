@@ -9,11 +9,11 @@ from omkg.execution.local import LOCAL
 from omkg.measures.catalogue import family_of, is_built_in, own_families
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure
-from omkg.model.notices import notify, progress
+from omkg.model.notices import progress
 from omkg.model.track import MISSING, Submission, Track
 from omkg.scoring.cases import ScoredCase, ScoringJob, forget_ontologies, score_case
+from omkg.scoring.remarks import notify_briefly
 
-_NOTICES_SHOWN = 12
 _FILES = {
     "reference": ("reference",),
     "ontologies": ("source", "target"),
@@ -39,13 +39,8 @@ def score_all(work: Sequence[ScoringJob], workers: Executor = LOCAL) -> list[Sco
     # Storing needs the memory that they hold.
     forget_ontologies()
     scored = [done[index] for index in sorted(done)]
-    notices = list(
-        dict.fromkeys(chain.from_iterable(chain(r.notices, *(run.notices for run in r.runs)) for r in scored))
-    )
-    for notice in notices[:_NOTICES_SHOWN]:
-        notify(notice)
-    if len(notices) > _NOTICES_SHOWN:
-        notify(f"and {len(notices) - _NOTICES_SHOWN} more files with remarks; `omkg score` shows each file's")
+    notices = (chain(case.notices, *(run.notices for run in case.runs)) for case in scored)
+    notify_briefly(chain.from_iterable(notices))
     return scored
 
 

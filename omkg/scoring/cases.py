@@ -10,7 +10,8 @@ from omkg.measures.comparison import Comparison, judge
 from omkg.measures.diagnosis import diagnose
 from omkg.measures.families.coherence import repair_to_store
 from omkg.measures.family import Family
-from omkg.measures.observe import observe, recorded
+from omkg.measures.labels import side_labels
+from omkg.measures.observe import misfit, observe, recorded
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
 from omkg.model.errors import FormatError
@@ -52,10 +53,13 @@ def score_case(job: ScoringJob) -> ScoredCase:
     measure_names(job.declared)
     notices: list[str] = []
     task = replace(
-        task_of(job.case, job.profile, notices.append), load_peers=cache(partial(_peers, job.peers))
+        task_of(job.case, job.profile, notices.append),
+        load_peers=cache(partial(_peers, job.peers, job.profile)),
     )
     task = job.inputs.equip(task, job.case.name)
-    runs = tuple(_score(submission, measures, task, job.detailed) for submission, measures in job.wanted)
+    # Most submissions want the same measures.
+    measures = {ids: resolve(ids) for ids in {ids for _, ids in job.wanted}}
+    runs = tuple(_score(submission, measures[ids], task, job.detailed) for submission, ids in job.wanted)
     return ScoredCase(job.case, runs, _facts(task, runs) if job.detailed else None, tuple(notices))
 
 
@@ -63,7 +67,7 @@ def task_of(case: TestCase, profile: Profile, note: Callable[[str], None]) -> Ma
     """An unreadable file of the case itself is an error for the whole evaluation."""
 
     def alignment(document: Document | None) -> Alignment | None:
-        read = read_alignment(document) if document else None
+        read = read_alignment(document, profile.columns) if document else None
         if read is not None and read.remarks:
             note(f"{read.name}: {'; '.join(read.remarks)}")
         return read
@@ -116,34 +120,36 @@ def score_alignment(
     observed = observe(comparison, families, by_kind=by_kind, missing=alignment is None)
     observations = (*observed, *recorded(submission.recorded))
     verdicts = comparison.verdicts() if with_cells else {}
-    repair = repair_to_store(comparison, families) if with_cells and alignment is not None else None
+    needs_ontologies = any("ontologies" in family.needs for family in families)
+    is_repaired = with_cells and alignment is not None and needs_ontologies and not misfit(comparison)
+    repair = repair_to_store(comparison, families) if is_repaired else None
     cubes = (*(family.id for family in families), *submission.recorded)
     return Run(submission, observations, verdicts, tuple(remarks(comparison)), cubes=cubes, repair=repair)
 
 
-def _score(submission: Submission, measures: tuple[str, ...], task: MatchingTask, detailed: bool) -> Run:
+def _score(submission: Submission, measures: Sequence[Measure], task: MatchingTask, detailed: bool) -> Run:
     """Read and score one submission. A file that cannot be read gets no scores."""
     unscored = Run(submission, tuple(recorded(submission.recorded)), cubes=tuple(submission.recorded))
     if submission.status == UNREADABLE:
         return unscored
     try:
         alignment = (
-            read_alignment(submission.alignment) if submission.alignment and submission.status == OK else None
+            read_alignment(submission.alignment, task.profile.columns)
+            if submission.alignment and submission.status == OK
+            else None
         )
     except FormatError as error:
         return replace(unscored, submission=replace(submission, status=UNREADABLE), error=str(error))
-    return score_alignment(
-        submission, alignment, task, resolve(measures), by_kind=detailed, with_cells=detailed
-    )
+    return score_alignment(submission, alignment, task, measures, by_kind=detailed, with_cells=detailed)
 
 
-def _peers(submissions: Sequence[Submission]) -> Mapping[str, Alignment]:
+def _peers(submissions: Sequence[Submission], profile: Profile) -> Mapping[str, Alignment]:
     """The first readable alignment of each system, as written."""
     peers = {}
     for submission in submissions:
         if submission.status == OK and submission.alignment and submission.system not in peers:
             try:
-                peers[submission.system] = read_alignment(submission.alignment)
+                peers[submission.system] = read_alignment(submission.alignment, profile.columns)
             except FormatError:
                 continue  # Its own run reports it.
     return peers
@@ -153,14 +159,8 @@ def _facts(task: MatchingTask, runs: Sequence[Run]) -> CaseFacts:
     sides = {role: side for role, side in (("source", task.source), ("target", task.target)) if side}
     groups = [cells for run in runs for cells in run.verdicts.values()]
     groups += [task.reference.cells] if task.reference else []
-    labels = {
-        entity: side.labels[entity][0]
-        for side in sides.values()
-        if side.labels
-        for cells in groups
-        for cell in cells
-        for entity in cell[:2]
-        if entity in side.labels
-    }
+    named = [side for side in side_labels(task) if side]
+    entities = {entity for cells in groups for cell in cells for entity in cell[:2]} if named else ()
+    labels = {entity: found[0] for side in named for entity in entities if (found := side.get(entity))}
     described = {role: OntologyFacts(side.iri, len(side.kinds), side.imports) for role, side in sides.items()}
     return CaseFacts(task.reference, described, labels)

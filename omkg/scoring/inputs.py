@@ -38,7 +38,7 @@ class MeasureInputs:
     def equip(self, task: MatchingTask, name: str = "") -> MatchingTask:
         def load_unaided(system: str) -> Alignment | None:
             document = (self.unaided or {}).get((system, name))
-            return read_alignment(document) if document else None
+            return read_alignment(document, task.profile.columns) if document else None
 
         load = None if self.unaided is None else load_unaided
         return replace(task, name=name, budget=self.budget, sample=self.sample, load_unaided=load)

@@ -1,5 +1,7 @@
 """Expected values here are worked by hand."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -120,7 +122,7 @@ def test_kinds_recall_plus_and_context_classes(tmp_path):
         ("property", 0, 0, 1, None),
         ("instance", 0, 1, 1, 0.0),
     ]
-    assert counts(found, reference, profile="bio-ml", **sides) == (2, 2, 2)
+    assert counts(found, reference, profile="bio-ml", input=[], **sides) == (2, 2, 2)
     assert counts(found, reference, profile="conference", **sides) == (2, 2, 1)
 
 
@@ -139,7 +141,8 @@ tokens = st.lists(st.tuples(*map(st.sampled_from, ("abc", "==<>?%", "abc"))).map
 
 
 @given(tokens, tokens, st.sampled_from(list(built_in_profiles())))
-def test_the_verdicts_explain_the_counts(found, reference, profile):
+def test_the_verdicts_explain_the_counts(found, reference, name):
+    profile = replace(built_in_profiles()[name], skip_unmet_rules=True)
     verdicts = omkg.explain(cells(found), reference=cells(reference), profile=profile).column("verdict")
     tallied = tuple(map(verdicts.count, ("right", "wrong", "missed")))
     assert tallied == counts(cells(found), cells(reference), profile=profile)

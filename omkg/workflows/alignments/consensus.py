@@ -15,6 +15,7 @@ from omkg.model.names import Names, names
 from omkg.model.notices import notify
 from omkg.model.profile import Profile
 from omkg.model.table import Table
+from omkg.scoring.preparing import stated_rules
 from omkg.workflows.alignments.convert import convert
 from omkg.workflows.alignments.subjects import campaign_in, case_column, peers_of, tasks_of
 
@@ -30,6 +31,10 @@ def consensus(
     target: File | None = None,
     profile: File | Profile | None = None,
     threshold: float | None = None,
+    columns: Mapping[str, str] | None = None,
+    same_namespaces: Mapping[str, str] | None = None,
+    prefixes: Names = (),
+    skip_unmet_rules: bool = False,
     store: StoreLike = None,
 ) -> Table:
     """The pairs that at least `votes` families of systems propose, in some alignments or in a campaign.
@@ -40,7 +45,8 @@ def consensus(
     >>> omkg.consensus([("a", "x"), ("b", "y")], [("a", "x"), ("b", "z")])["source"]
     ['a']
     """
-    tasks = list(tasks_of(subjects, store, reference, source, target, profile, threshold))
+    scoring = stated_rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules)
+    tasks = list(tasks_of(subjects, store, reference, source, target, scoring))
     stated = {family: names(members) for family, members in (families or {}).items()}
     family_of = voting.families(sorted({system for task in tasks for system in peers_of(task)}), stated)
     _check_voters(family_of, votes)
@@ -93,6 +99,10 @@ def agreement(
     target: File | None = None,
     profile: File | Profile | None = None,
     threshold: float | None = None,
+    columns: Mapping[str, str] | None = None,
+    same_namespaces: Mapping[str, str] | None = None,
+    prefixes: Names = (),
+    skip_unmet_rules: bool = False,
     store: StoreLike = None,
 ) -> Table:
     """For each two systems, the pairs that they share and the Jaccard index, over all test cases together.
@@ -100,9 +110,10 @@ def agreement(
     >>> omkg.agreement([("a", "x"), ("b", "y")], [("a", "x")])["agreement"]
     [0.5]
     """
+    scoring = stated_rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules)
     sizes: Counter[str] = Counter()
     shared: Counter[tuple[str, str]] = Counter()
-    for task in tasks_of(subjects, store, reference, source, target, profile, threshold):
+    for task in tasks_of(subjects, store, reference, source, target, scoring):
         found = task.shared(voting.pairs_by_system)
         sizes.update({system: len(its) for system, its in found.items()})
         for first, second in combinations(sorted(found), 2):
@@ -126,6 +137,10 @@ def unique_cells(
     target: File | None = None,
     profile: File | Profile | None = None,
     threshold: float | None = None,
+    columns: Mapping[str, str] | None = None,
+    same_namespaces: Mapping[str, str] | None = None,
+    prefixes: Names = (),
+    skip_unmet_rules: bool = False,
     store: StoreLike = None,
 ) -> Table:
     """The pairs that one system alone proposes.
@@ -133,11 +148,12 @@ def unique_cells(
     >>> omkg.unique_cells([("a", "x"), ("b", "y")], [("a", "x")])["source"]
     ['b']
     """
-    rows, systems, columns = [], set[str](), ["system", "source", "target"]
-    for task in tasks_of(subjects, store, reference, source, target, profile, threshold):
+    scoring = stated_rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules)
+    rows, systems, titles = [], set[str](), ["system", "source", "target"]
+    for task in tasks_of(subjects, store, reference, source, target, scoring):
         found = task.shared(voting.pairs_by_system)
         systems.update(found)
-        columns = ["system", *case_column(task), "source", "target"]
+        titles = ["system", *case_column(task), "source", "target"]
         tally = Counter(pair for its in found.values() for pair in its)
         rows += [
             {"system": name, **case_column(task), "source": pair[0], "target": pair[1]}
@@ -148,7 +164,7 @@ def unique_cells(
     _check_several(systems)
     if system is not None and system not in systems:
         raise unknown("system", system, systems)
-    return Table.of(sorted(rows, key=lambda row: row["system"]), columns)
+    return Table.of(sorted(rows, key=lambda row: row["system"]), titles)
 
 
 def _check_several(systems: Collection[str]) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
 from omkg.measures.comparison import judge
+from omkg.measures.labels import SideLabels, side_labels
 from omkg.model.alignment import Cell
 from omkg.model.errors import unknown
 from omkg.model.location import StoreLike
@@ -20,9 +21,6 @@ if TYPE_CHECKING:
     from omkg.graph.campaigns.runs import StoredRun
     from omkg.graph.sparql.reader import Reader
 
-# The source ontology's, then the target's.
-SideLabels = list[Mapping[str, tuple[str, ...]]]
-
 _COLUMNS = ("verdict", "source", "relation", "target", "confidence", "source_label", "target_label")
 
 
@@ -34,19 +32,28 @@ def explain(
     target: File | None = None,
     profile: File | Profile = "default",
     threshold: float | None = None,
+    columns: Mapping[str, str] | None = None,
+    same_namespaces: Mapping[str, str] | None = None,
+    prefixes: Names = (),
+    skip_unmet_rules: bool = False,
     verdicts: Names = VERDICTS,
 ) -> Table:
-    """One row per cell of an alignment. Labels come from the ontologies, if given.
+    """One row per cell of an alignment. Labels come from the ontologies, or else from the files.
 
     >>> omkg.explain([("a", "x"), ("b", "z")], reference=[("a", "x"), ("b", "y")])["verdict"]
     ['right', 'wrong', 'missed']
     """
     wanted = _verdicts(verdicts)
-    task = prepare(reference, source, target, rules(profile, threshold))
-    comparison = judge(as_alignment(alignment, "alignment"), task)
+    task = prepare(
+        reference,
+        source,
+        target,
+        rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules),
+    )
+    comparison = judge(as_alignment(alignment, "alignment", task.profile.columns), task)
     for remark in remarks(comparison):
         notify(remark)
-    labels = [side.labels if side else {} for side in (task.source, task.target)]
+    labels = side_labels(task, comparison.alignment)
     judged = comparison.verdicts()
     return Table.of((row for verdict in wanted for row in _rows(verdict, judged[verdict], labels)), _COLUMNS)
 

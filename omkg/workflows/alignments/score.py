@@ -1,16 +1,17 @@
 """Scoring alignments against a reference, with no store."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
+from omkg.formats.alignment.memory import AlignmentLike, File, by_name, named_alignment
 from omkg.measures.catalogue import ALWAYS, MeasureChoice, families_of, resolve
 from omkg.model.alignment import Alignment
 from omkg.model.errors import FormatError, OmkgError
 from omkg.model.measure import Measure
-from omkg.model.notices import notify, progress
+from omkg.model.names import Names
+from omkg.model.notices import progress
 from omkg.model.profile import Profile
 from omkg.model.rows import BOUND_SUFFIX
 from omkg.model.run import Observation
@@ -19,7 +20,8 @@ from omkg.model.track import Document, Submission
 from omkg.model.units import Amount
 from omkg.scoring.cases import score_alignment
 from omkg.scoring.inputs import measure_inputs
-from omkg.scoring.preparing import check_needs, prepare, rules, system_names
+from omkg.scoring.preparing import check_needs, names_of, prepare, rules
+from omkg.scoring.remarks import notify_briefly
 
 
 def score(
@@ -30,6 +32,10 @@ def score(
     profile: File | Profile = "default",
     measures: MeasureChoice = (),
     threshold: float | None = None,
+    columns: Mapping[str, str] | None = None,
+    same_namespaces: Mapping[str, str] | None = None,
+    prefixes: Names = (),
+    skip_unmet_rules: bool = False,
     input: AlignmentLike | None = None,
     unaided: File | Sequence[File] = (),
     sample: File | None = None,
@@ -40,6 +46,8 @@ def score(
 ) -> Table:
     """One row per alignment, or per alignment and kind of entity.
 
+    An alignment is a file or values in memory, and a dict of alignments gives each its name. `columns` names
+    the roles of columns, `same_namespaces` has pairs that are one, and `prefixes` keeps the cells between two.
     An unreadable alignment raises FormatError. With `strict=False` it is left out and named in `errors`.
     `input` is a partial alignment that the systems were given, `unaided` has each one's result without
     it, and `sample` is a judged sheet from `omkg.sample`.
@@ -48,42 +56,42 @@ def score(
     >>> table["precision"]
     [0.5]
     """
-    systems = system_names([_name(given, index) for index, given in enumerate(alignments, 1)])
+    scoring = rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules)
+    named = list(by_name(alignments, scoring.columns))
+    systems = names_of([name for name, _ in named])
     inputs = measure_inputs(measures, reasoner_timeout, reasoner_memory, sample, _unaided(unaided, systems))
     asked, chosen = inputs.measures, resolve([*ALWAYS, *(measure.id for measure in inputs.measures)])
-    task = inputs.equip(prepare(reference, source, target, rules(profile, threshold)))
+    task = inputs.equip(prepare(reference, source, target, scoring, input))
     errors: list[str] = []
-    readable: Iterable[tuple[str, Alignment]] = _readable(alignments, systems, None if strict else errors)
-    if input is not None:
-        task = replace(task, input=as_alignment(input, "input"))
-    if len(alignments) > 1 and any("peers" in family.needs for family in families_of(asked)):
+    readable: Iterable[tuple[str, Alignment]] = _readable(named, systems, scoring, None if strict else errors)
+    if len(named) > 1 and any("peers" in family.needs for family in families_of(asked)):
         peers = dict(readable)
         task, readable = replace(task, load_peers=lambda: peers), peers.items()
     check_needs(asked or chosen, task)
     if by_kind and not (source or target):
         raise OmkgError("kinds of entity come from the ontologies; give the source or the target")
     rows: list[dict[str, Any]] = []
-    for system, alignment in progress(readable, "Scoring", len(alignments)):
+    notices: list[str] = []
+    for system, alignment in progress(readable, "Scoring", len(named)):
         run = score_alignment(Submission(system, ""), alignment, task, chosen, by_kind=by_kind)
         rows += _rows(alignment.name, run.observations, chosen, by_kind)
-        for remark in run.notices:
-            notify(remark)
+        notices += run.notices
+    notify_briefly(notices)
     keys = ("alignment", "kind") if by_kind else ("alignment",)
-    columns = {measure.id: measure for measure in chosen}
-    return Table.of(rows, [*keys, *columns], measures=columns, errors=tuple(errors), keys=keys)
-
-
-def _name(given: AlignmentLike, index: int) -> str:
-    return str(given) if isinstance(given, str | Path) else f"alignment {index}"
+    shown = {measure.id: measure for measure in chosen}
+    return Table.of(rows, [*keys, *shown], measures=shown, errors=tuple(errors), keys=keys)
 
 
 def _readable(
-    alignments: Sequence[AlignmentLike], systems: Sequence[str], errors: list[str] | None
+    named: Sequence[tuple[str, AlignmentLike]],
+    systems: Sequence[str],
+    profile: Profile,
+    errors: list[str] | None,
 ) -> Iterator[tuple[str, Alignment]]:
     """One at a time, so that many large files are not all in memory."""
-    for index, (system, given) in enumerate(zip(systems, alignments, strict=True), 1):
+    for system, (name, given) in zip(systems, named, strict=True):
         try:
-            yield system, as_alignment(given, _name(given, index))
+            yield system, named_alignment(given, name, profile.columns)
         except FormatError as error:
             if errors is None:
                 raise

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from omkg.formats.alignment.catalogue import read_alignment
-from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
+from omkg.formats.alignment.memory import AlignmentLike, File, by_name, named_alignment
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
 from omkg.model.errors import OmkgError
 from omkg.model.location import StoreLike
-from omkg.model.notices import notify
 from omkg.model.profile import Profile
 from omkg.scoring.cases import task_of
-from omkg.scoring.preparing import prepare, rules, system_names
+from omkg.scoring.preparing import names_of, prepare
+from omkg.scoring.remarks import notify_briefly
 from omkg.workflows.campaigns.stored_files import stored_files
 
 
@@ -29,24 +29,20 @@ def tasks_of(
     reference: AlignmentLike | None = None,
     source: File | None = None,
     target: File | None = None,
-    profile: File | Profile | None = None,
-    threshold: float | None = None,
+    profile: Profile | None = None,
 ) -> Iterator[MatchingTask]:
     """One task for some alignments, or one for each case of a campaign. Its peers are the alignments."""
     if not subjects:
         raise OmkgError("give some alignments, or a campaign")
-    for_files = (reference, source, target, profile, threshold)
+    for_files = (reference, source, target, profile)
     if (campaign := campaign_in(subjects)) and all(given is None for given in for_files):
         yield from _stored_tasks(campaign, store)
         return
-    task = prepare(reference, source, target, rules(profile or "default", threshold))
-    alignments = [as_alignment(given, f"alignment {index}") for index, given in enumerate(subjects, 1)]
-    for alignment in alignments:
-        if alignment.remarks:
-            notify(f"{alignment.name}: {'; '.join(alignment.remarks)}")
-    yield _with_peers(
-        task, dict(zip(system_names([each.name for each in alignments]), alignments, strict=True))
-    )
+    task = prepare(reference, source, target, profile or Profile())
+    columns = task.profile.columns
+    alignments = [named_alignment(given, name, columns) for name, given in by_name(subjects, columns)]
+    notify_briefly(f"{each.name}: {'; '.join(each.remarks)}" for each in alignments if each.remarks)
+    yield _with_peers(task, dict(zip(names_of([each.name for each in alignments]), alignments, strict=True)))
 
 
 def _stored_tasks(campaign: str, store: StoreLike) -> Iterator[MatchingTask]:
@@ -61,7 +57,11 @@ def _stored_tasks(campaign: str, store: StoreLike) -> Iterator[MatchingTask]:
         task = task_of(
             stored_case(reader, home.file_store, test), stored.profile or Profile(), lambda _: None
         )
-        peers = {system: read_alignment(file) for (system, case), file in files.items() if case == name}
+        peers = {
+            system: read_alignment(file, task.profile.columns)
+            for (system, case), file in files.items()
+            if case == name
+        }
         yield _with_peers(replace(task, name=name), peers)
 
 

@@ -2,15 +2,17 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from omkg.formats.alignment.memory import AlignmentLike, File
 from omkg.measures.comparison import judge
 from omkg.measures.families import curves
 from omkg.model.errors import OmkgError
 from omkg.model.location import StoreLike
+from omkg.model.names import Names
 from omkg.model.profile import Profile
 from omkg.model.table import Table
+from omkg.scoring.preparing import stated_rules
 from omkg.workflows.alignments.subjects import peers_of, tasks_of
 
 
@@ -23,6 +25,10 @@ def sweep(
     target: File | None = None,
     profile: File | Profile | None = None,
     threshold: float | None = None,
+    columns: Mapping[str, str] | None = None,
+    same_namespaces: Mapping[str, str] | None = None,
+    prefixes: Names = (),
+    skip_unmet_rules: bool = False,
     store: StoreLike = None,
 ) -> Table:
     """A row for each system and each of its confidences, or each threshold `at`.
@@ -32,12 +38,13 @@ def sweep(
     >>> omkg.sweep([("a", "x", 0.9), ("b", "z", 0.4)], reference=[("a", "x")], best=True)["threshold"]
     [0.9]
     """
+    scoring = stated_rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules)
     thresholds = list(at)
     if not all(map(math.isfinite, thresholds)):
         raise OmkgError("a threshold must be a finite number")
     judged: dict[str, list[tuple[float, bool]]] = defaultdict(list)
     sizes = []
-    for task in tasks_of(subjects, store, reference, source, target, profile, threshold):
+    for task in tasks_of(subjects, store, reference, source, target, scoring):
         if task.reference is not None:
             sizes.append(len(task.expected))
             for system, alignment in peers_of(task).items():

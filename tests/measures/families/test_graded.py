@@ -25,7 +25,10 @@ judged = st.lists(st.tuples(confidences, st.booleans()), max_size=20)
 def against(reference):
     def tree(prefix):
         steps = {"Mid": "Top", "Low": "Mid", "Sib": "Mid"}
-        return lambda: Ontology("", parents={prefix + sub: (prefix + sup,) for sub, sup in steps.items()})
+        kinds = {prefix + name: "class" for name in NAMES}
+        return lambda: Ontology(
+            "", kinds=kinds, parents={prefix + sub: (prefix + sup,) for sub, sup in steps.items()}
+        )
 
     reference = alignment(reference) if isinstance(reference, str) else reference
     return MatchingTask(reference=reference, load_source=tree(S), load_target=tree(T))
