@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from omkg.cli import options
+from omkg.cli import options, reading
 from omkg.model.table import Table
 from omkg.workflows.campaigns.evaluate import evaluate as evaluate_campaign
 
@@ -17,7 +17,7 @@ scheduler = click.option(
 @click.argument("track")
 @click.argument("results")
 @click.option("--campaign", metavar="NAME", help="The campaign to store the results in.")
-@options.rules
+@reading.rules
 @options.measures
 @options.by
 @options.aggregate

@@ -1,6 +1,6 @@
 """Evaluating a folder of submitted alignments on a track."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from omkg.model.units import Amount
 from omkg.scoring.batches import check_measurable, score_all, with_missing
 from omkg.scoring.cases import ScoringJob
 from omkg.scoring.inputs import MeasureInputs, measure_inputs
-from omkg.scoring.preparing import rules
+from omkg.scoring.preparing import check_track_rules, stated_rules
 from omkg.scoring.totals import check_grouping, totals_table
 from omkg.views.cube.view import Aggregate, View
 from omkg.workflows.campaigns.stored_files import stored_files
@@ -34,6 +34,10 @@ def evaluate(
     profile: str | Path | Profile | None = None,
     measures: MeasureChoice = (),
     threshold: float | None = None,
+    columns: Mapping[str, str] | None = None,
+    same_namespaces: Mapping[str, str] | None = None,
+    prefixes: Names = (),
+    skip_unmet_rules: bool = False,
     by: Names = "system",
     aggregate: Aggregate = "micro",
     year: int | None = None,
@@ -59,10 +63,12 @@ def evaluate(
     if save and campaign is None:
         raise OmkgError("name the campaign, or do not store the results")
     view = View.of(campaign or "", by, aggregate=aggregate)
-    scoring = rules(profile or "default", threshold) if profile or threshold is not None else None
+    scoring = stated_rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules)
     inputs = measure_inputs(measures, reasoner_timeout, reasoner_memory, sample, stored_files(store, unaided))
     with opened(track) as track_folder, opened(results) as results_folder, executor(scheduler) as workers:
-        cases = read_track(track_folder)
+        cases = read_track(track_folder, scoring.columns if scoring else {})
+        if scoring:
+            check_track_rules(scoring, cases.cases)
         check_measurable(inputs.measures, cases)
         submissions = with_missing(read_results(results_folder, cases), cases)
         ids = [

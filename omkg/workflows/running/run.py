@@ -34,7 +34,7 @@ from omkg.model.track import Document, Track
 from omkg.model.units import Amount, seconds, size_in_bytes
 from omkg.scoring.batches import check_measurable
 from omkg.scoring.inputs import NEEDS, MeasureInputs, budget_of
-from omkg.scoring.preparing import rules
+from omkg.scoring.preparing import check_track_rules, rules
 from omkg.store.store import Store
 from omkg.views.cube.efficiency import run_table, run_view
 from omkg.views.cube.view import Aggregate
@@ -232,6 +232,8 @@ def _evaluations(plan: CampaignPlan, tracks: list[Track], home: Store) -> list[E
             name = _campaign_name(plan, track.name)
             track = replace(track, cases=tuple(cases))
             check_measurable(chosen, track)
+            if profile:
+                check_track_rules(profile, cases)
             ids = [*(measure.id for measure in chosen), *RECORDED]
             evaluations.append(
                 replace(

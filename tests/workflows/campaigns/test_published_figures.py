@@ -105,5 +105,9 @@ def test_conference_classes_with_the_backwards_file_turned(oaei):
 def test_bio_ml_leaves_out_the_training_cells(oaei, tmp_path):
     (tmp_path / "Oracle.tsv").symlink_to(oaei / "tracks/bio-ml/omim-ordo/refs_equiv/full.tsv")
     for profile, size in (("bio-ml", 2605), ("bio-ml-unsupervised", 3721)):
-        (row,) = omkg.evaluate(oaei / "tracks/bio-ml", tmp_path, profile=profile, save=False)
+        with pytest.raises(omkg.OmkgError, match="needs both ontologies"):
+            omkg.evaluate(oaei / "tracks/bio-ml", tmp_path, profile=profile, save=False)
+        (row,) = omkg.evaluate(
+            oaei / "tracks/bio-ml", tmp_path, profile=profile, skip_unmet_rules=True, save=False
+        )
         assert (row["tp"], row["fp"], row["fn"]) == (size, 0, 0)
