@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from omkg.cli import options
+from omkg.cli import options, reading
 from omkg.cli.console import say
 from omkg.model.table import Table
 from omkg.views.comparison.pairs import CORRECTIONS, METHODS
@@ -16,7 +16,7 @@ from omkg.views.comparison.pairs import CORRECTIONS, METHODS
 @options.reference
 @click.option("--track", metavar="TRACK", help="The track, if OLD and NEW are folders of results.")
 @options.ontologies
-@options.rules
+@reading.rules
 @options.listed("--measures", "-m", help="What to compare by.  [default: f1]")
 @options.listed("--test", "tests", help="Only these test cases.")
 @click.option(
@@ -48,6 +48,7 @@ def compare(subjects: tuple[str, ...], no_store: bool, **given: Any) -> Table:
     omkg compare CAMPAIGN A B               two of them
     omkg compare CAMPAIGN TOOL --to LATER   a tool in two campaigns
     omkg compare OLD NEW --reference FILE   two alignments, with no store
+    omkg compare OLD NEW                    what changed between two releases
     omkg compare OLD NEW --track TRACK      two folders of results, with no store
     """
     from omkg.workflows.analysis.compare import compare as compare_systems

@@ -14,10 +14,11 @@ from omkg.model.names import Names, names
 from omkg.model.notices import notify
 from omkg.model.profile import Profile
 from omkg.model.table import Table
-from omkg.scoring.preparing import prepare, rules
+from omkg.scoring.preparing import prepare, stated_rules
 from omkg.views.comparison.differences import TABLES
 from omkg.views.comparison.gate import DropLimits, drops, read_limits
 from omkg.views.comparison.pairs import Correction, Procedure, SignificanceTest, SystemPairs
+from omkg.workflows.analysis.changes import changes
 from omkg.workflows.analysis.versions import of_files, of_folders
 
 
@@ -30,6 +31,10 @@ def compare(
     target: File | None = None,
     profile: File | Profile | None = None,
     threshold: float | None = None,
+    columns: Mapping[str, str] | None = None,
+    same_namespaces: Mapping[str, str] | None = None,
+    prefixes: Names = (),
+    skip_unmet_rules: bool = False,
     measures: MeasureChoice = (),
     tests: Names = (),
     show: Literal["pairs", "tests", "ranks", "cells"] = "pairs",
@@ -44,6 +49,7 @@ def compare(
     """Compare an old and a new alignment (with `reference`) or folder of results (with `track`),
     or else a stored campaign's systems: the subjects are then the campaign, and any systems to name.
 
+    Two alignments with no reference give the cells that changed.
     `show` is pairs, tests, ranks or cells. The table's `errors` name each drop beyond a limit.
 
     >>> round(omkg.compare("demo", "Literal", "Eager", save=False)[0]["change"], 3)
@@ -66,10 +72,11 @@ def compare(
         _remark(compared, table, procedure)
         return replace(table, errors=_failures(compared, gates, plain))
 
+    stated = stated_rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules)
+    scoring = stated or Profile()
     if reference is not None or track is not None:
         if len(subjects) != 2 or to or (track and (reference is not None or source or target)):
             raise OmkgError("give an old and a new alignment with `reference=`, or two folders with `track=`")
-        scoring = rules(profile or "default", threshold)
         chosen = list({m.id: m for m in (resolve([name])[0] for name in wanted)}.values())
         old, new = subjects
         if track is not None:
@@ -83,9 +90,13 @@ def compare(
                 old, new, prepare(reference, source, target, scoring), chosen, show == "cells"
             )
         return judge(compared)
+    if _are_alignments(subjects) and not to:
+        if any(gates) or measures or tests or method or show in ("tests", "ranks"):
+            raise OmkgError("scores are compared against a `reference=`; without one, only the cells are")
+        return changes(subjects[0], subjects[1], prepare(None, source, target, scoring))
     if not subjects or not all(isinstance(subject, str) for subject in subjects) or _are_files(subjects):
         raise OmkgError("name a campaign, or give two alignments a `reference=`, or two folders a `track=`")
-    if source or target or profile or threshold is not None:
+    if source or target or stated:
         raise OmkgError("a stored campaign keeps its own ontologies, profile and threshold")
     if any(gates) and not to and len(subjects) != 3:
         raise OmkgError("a limit on a drop needs an old and a new version: name two systems, or give `to=`")
@@ -105,6 +116,10 @@ def compare(
         table = judge(compared)
         store_comparison(change, request, compared, table)
     return table
+
+
+def _are_alignments(subjects: Sequence[Any]) -> bool:
+    return len(subjects) == 2 and all(not isinstance(each, str) or os.path.isfile(each) for each in subjects)
 
 
 def _are_files(subjects: Sequence[str]) -> bool:

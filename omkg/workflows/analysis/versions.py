@@ -1,6 +1,6 @@
 """Two versions of a matcher as a pair to compare, straight from their files."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,7 @@ from omkg.formats.folders import opened
 from omkg.formats.track.results import read_results
 from omkg.formats.track.tracks import read_track
 from omkg.measures.aggregation import Cubes, cubes_of
+from omkg.measures.labels import side_labels
 from omkg.measures.results import Errors, SystemResults
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment, Cells
@@ -21,7 +22,8 @@ from omkg.model.profile import Profile
 from omkg.model.run import Run
 from omkg.model.track import MISSING, Submission, TestCase, Track
 from omkg.scoring.cases import score_alignment, task_of
-from omkg.scoring.preparing import check_needs
+from omkg.scoring.preparing import check_needs, check_track_rules
+from omkg.scoring.remarks import notify_briefly
 from omkg.views.comparison.pairs import SystemPairs, check_comparable
 
 # One system's submissions, by case.
@@ -46,13 +48,11 @@ class _Version(SystemResults):
         labelled: bool,
     ) -> None:
         run = score_alignment(submission, alignment, task, measures, with_cells=True)
-        for remark in run.notices:
-            notify(remark)
         # Only the errors are kept, since many large alignments would not fit in memory.
         errors = {verdict: run.verdicts[verdict] for verdict in ("missed", "wrong")}
         self.scored[submission.test] = (
             replace(run, verdicts=errors),
-            _labels(task, errors.values()) if labelled else {},
+            _labels(task, alignment or Alignment(), errors.values()) if labelled else {},
         )
 
     @property
@@ -79,15 +79,18 @@ class _Version(SystemResults):
         return self.scored[test][1]
 
 
-def _labels(task: MatchingTask, groups: Collection[Cells]) -> dict[str, str]:
+def _labels(task: MatchingTask, alignment: Alignment, groups: Collection[Cells]) -> dict[str, str]:
     return {
-        cell[index]: side.labels[cell[index]][0]
-        for index, side in enumerate((task.source, task.target))
-        if side
+        cell[index]: side[cell[index]][0]
+        for index, side in enumerate(side_labels(task, alignment))
         for cells in groups
         for cell in cells
-        if cell[index] in side.labels
+        if cell[index] in side
     }
+
+
+def _remark(versions: Iterable[_Version]) -> None:
+    notify_briefly(notice for version in versions for run in version.runs for notice in run.notices)
 
 
 def of_files(
@@ -98,10 +101,14 @@ def of_files(
             raise OmkgError(f"{given} is a folder; folders of results are compared on a `track=`")
     check_needs(measures, task)
     test = Path(task.reference.name).stem if task.reference else ""
-    alignments = as_alignment(old, "old"), as_alignment(new, "new")
+    alignments = (
+        as_alignment(old, "old", task.profile.columns),
+        as_alignment(new, "new", task.profile.columns),
+    )
     a, b = (_Version(name, task.profile) for name in _apart(*(each.name for each in alignments)))
     for version, alignment in zip((a, b), alignments, strict=True):
         version.add(Submission("", test), alignment, task, measures, labelled)
+    _remark((a, b))
     return check_comparable(SystemPairs(((a, b),), (test,), tuple(measures)))
 
 
@@ -116,8 +123,9 @@ def of_folders(
 ) -> SystemPairs:
     """A case that a version left out counts as an empty alignment."""
     with opened(track) as track_folder, opened(old) as before, opened(new) as after:
-        whole = read_track(track_folder)
+        whole = read_track(track_folder, profile.columns)
         cases = _cases(whole, tests)
+        check_track_rules(profile, cases)
         entries, left_out = _paired(*(_entries(read_results(side, whole)) for side in (before, after)))
         names = _apart(str(old), str(new))
         versions = {
@@ -132,9 +140,14 @@ def of_folders(
             for system, pair in entries.items():
                 for version, submissions in zip(versions[system], pair, strict=True):
                     submission = submissions.get(case.name) or Submission(system, case.name, status=MISSING)
-                    alignment = read_alignment(submission.alignment) if submission.alignment else None
+                    alignment = (
+                        read_alignment(submission.alignment, profile.columns)
+                        if submission.alignment
+                        else None
+                    )
                     version.add(submission, alignment, task, measures, labelled)
     pairs = tuple((a, b) for a, b in versions.values())
+    _remark(version for pair in versions.values() for version in pair)
     said = tuple(f"{system} is in {old} but not in {new}" for system in left_out)
     return check_comparable(SystemPairs(pairs, tuple(case.name for case in cases), tuple(measures), said))
 
