@@ -1,6 +1,6 @@
 """The cells that make an alignment incoherent, and the alignment without them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,11 +8,14 @@ from omkg.formats.alignment.catalogue import read_alignment
 from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
 from omkg.measures.comparison import Comparison, judge
 from omkg.measures.families.coherence import repair_of
+from omkg.measures.labels import side_labels
+from omkg.measures.observe import misfit
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
 from omkg.model.budget import Budget
 from omkg.model.errors import LimitError, OmkgError
 from omkg.model.location import StoreLike
+from omkg.model.names import Names
 from omkg.model.notices import notify, plural
 from omkg.model.profile import Profile
 from omkg.model.repair import Repair
@@ -52,6 +55,10 @@ def conflicts(
     reference: AlignmentLike | None = None,
     profile: File | Profile = "default",
     threshold: float | None = None,
+    columns: Mapping[str, str] | None = None,
+    same_namespaces: Mapping[str, str] | None = None,
+    prefixes: Names = (),
+    skip_unmet_rules: bool = False,
     repaired: File | None = None,
     reasoner_timeout: Amount | None = None,
     reasoner_memory: Amount | None = None,
@@ -70,12 +77,24 @@ def conflicts(
     if repaired:
         format_for(repaired)
     budget = budget_of(reasoner_timeout, reasoner_memory)
-    task = replace(prepare(reference, source, target, rules(profile, threshold)), budget=budget)
-    return Table.of(_worked_out(as_alignment(alignment, "alignment"), task, repaired), _COLUMNS)
+    task = replace(
+        prepare(
+            reference,
+            source,
+            target,
+            rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules),
+        ),
+        budget=budget,
+    )
+    return Table.of(
+        _worked_out(as_alignment(alignment, "alignment", task.profile.columns), task, repaired), _COLUMNS
+    )
 
 
 def _worked_out(alignment: Alignment, task: MatchingTask, repaired: File | None) -> list[dict[str, Any]]:
     comparison = judge(alignment, task)
+    if cause := misfit(comparison):
+        raise OmkgError(f"{alignment.name}: {cause}, so its conflicts cannot be found")
     found, submitted = repair_of(comparison), comparison.alignment
     for remark in remarks(comparison):
         notify(remark)
@@ -93,7 +112,7 @@ def _worked_out(alignment: Alignment, task: MatchingTask, repaired: File | None)
 
 def _rows(comparison: Comparison, repair: Repair) -> Iterator[dict[str, Any]]:
     task, removed = comparison.task, set(repair.removed)
-    labels = [side.labels if side else {} for side in (task.source, task.target)]
+    labels = side_labels(task, comparison.alignment)
     judged = comparison.verdicts() if task.reference is not None else {}
     verdicts = {cell: verdict for verdict, cells in judged.items() if verdict != "missed" for cell in cells}
     for number, conflict in enumerate(repair.conflicts, 1):
@@ -190,7 +209,7 @@ def _from_files(
                 )
             tasks[run.test] = replace(task, budget=budget)
         alignment = read_alignment(
-            home.file_store.get(run.sha256 or "", f"{run.system_name} on {run.test_name}")
+            home.file_store.get(run.sha256 or "", f"{run.system_name} on {run.test_name}"), profile.columns
         )
         about = {"system": run.system_name, "test": run.test_name, "repeat": run.repeat}
         for row in _worked_out(alignment, tasks[run.test], repaired if run is runs[0] else None):
