@@ -13,7 +13,7 @@ from support import ROOT
 
 import omkg
 from omkg.cli import COMMANDS
-from omkg.formats.alignment.catalogue import WRITERS
+from omkg.formats.alignment.writers import WRITERS
 from omkg.formats.config.profiles import built_in_profiles
 from omkg.model.measure import property_name
 from omkg.views.cube.dimensions import DIMENSIONS
