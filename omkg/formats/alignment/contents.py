@@ -18,7 +18,7 @@ SAMPLE = 200
 
 
 @dataclass(frozen=True)
-class Column:
+class Contents:
     body: Body
     index: int
     title: str

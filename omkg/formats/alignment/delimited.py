@@ -6,7 +6,7 @@ from itertools import takewhile
 from omkg.formats.alignment import roles, rows
 from omkg.formats.alignment.cells import Collector
 from omkg.formats.alignment.columns import Body, RegularBody, holds_data, is_entity
-from omkg.formats.alignment.roles import Layout
+from omkg.formats.alignment.roles import ColumnRoles
 from omkg.formats.files import decode
 from omkg.formats.tabular.sheets import Sheet
 from omkg.formats.tabular.writing import delimited_lines
@@ -56,7 +56,7 @@ def holds_cells(sheet: Sheet, named: NamedRoles) -> bool:
     )
 
 
-def _layout(sheet: Sheet, named: NamedRoles) -> tuple[Body, Layout]:
+def _layout(sheet: Sheet, named: NamedRoles) -> tuple[Body, ColumnRoles]:
     titles, start = _header(sheet, named)
     body = Body.below(sheet, start)
     body.check_shape(titles)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from omkg.formats.alignment import headings
-from omkg.formats.alignment.contents import KINDS, SAMPLE, Column, most
+from omkg.formats.alignment.contents import KINDS, SAMPLE, Contents, most
 from omkg.formats.alignment.decisions import decision
 from omkg.formats.alignment.headings import SIDES
 from omkg.formats.alignment.relations import is_known, relation
@@ -16,7 +16,7 @@ from omkg.model.roles import Role
 _VAGUE_RELATIONS = re.compile(r"exact|broad|narrow|su(b|per)[ _]?(class|sumption).*|\w+[ _:]\w*match", re.I)
 
 
-def doubt_about(column: Column, roles: Mapping[int, Role], every: list[Column]) -> str:
+def doubt_about(column: Contents, roles: Mapping[int, Role], every: list[Contents]) -> str:
     """How leaving the column out could change the score, if it could."""
     if headings.is_group(column.title):
         return "may divide the rows into several alignments" if len(column.values) > 1 else ""
@@ -38,14 +38,14 @@ def has_decision(roles: Mapping[int, Role]) -> bool:
     return not {"decision", "rejection"}.isdisjoint(roles.values())
 
 
-def _counts_rows(column: Column) -> bool:
+def _counts_rows(column: Contents) -> bool:
     """A data frame's index, or a row's number."""
     if column.index > 0 or heading(column.title) not in ("", "no", "nr"):
         return False
     return all(map(str.isdecimal, column.texts)) and len(column.values) == len(column.texts)
 
 
-def _rivals_a_side(column: Column, roles: Mapping[int, Role], every: list[Column]) -> bool:
+def _rivals_a_side(column: Contents, roles: Mapping[int, Role], every: list[Contents]) -> bool:
     sides = [every[index] for index, role in roles.items() if role in SIDES]
     if column.has_lists:
         return "://" in column.sample[0]
@@ -55,7 +55,7 @@ def _rivals_a_side(column: Column, roles: Mapping[int, Role], every: list[Column
     return any(id_space(text) in spaces and id_space(text) != text for text in column.values[:SAMPLE])
 
 
-def _may_decide(column: Column) -> bool:
+def _may_decide(column: Contents) -> bool:
     if headings.is_decision(column.title) or headings.is_rejection(column.title):
         return True
     few = len(column.values) <= 5

@@ -11,7 +11,7 @@ from typing import cast
 
 from omkg.formats.alignment import headings
 from omkg.formats.alignment.columns import Body, is_entity
-from omkg.formats.alignment.contents import KINDS, Column
+from omkg.formats.alignment.contents import KINDS, Contents
 from omkg.formats.alignment.decisions import is_outspoken
 from omkg.formats.alignment.doubts import doubt_about, has_decision
 from omkg.formats.alignment.headings import SIDES
@@ -24,7 +24,7 @@ from omkg.model.roles import NamedRoles, Role
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnRoles:
     """Where each role stands."""
 
     columns: Mapping[Role, int]
@@ -46,12 +46,12 @@ def names_both_sides(titles: Sequence[str], named: NamedRoles) -> bool:
     return sides >= set(SIDES)
 
 
-def assign(titles: Sequence[str], body: Body, named: NamedRoles) -> Layout:
+def assign(titles: Sequence[str], body: Body, named: NamedRoles) -> ColumnRoles:
     """The role of each column. `titles` is empty for a table with no header."""
     width = len(titles) or max(map(len, body.rows), default=0)
     if width > limits.COLUMNS:
         raise FormatError(body.sheet.file, f"more than the limit of {limits.COLUMNS:,} columns")
-    columns = [Column(body, index, titles[index].strip() if titles else "") for index in range(width)]
+    columns = [Contents(body, index, titles[index].strip() if titles else "") for index in range(width)]
     roles = {column.index: role for column in columns if (role := named_role(column.name, named))}
     for step in (_headed_sides, _unheaded_sides, _by_heading, _confidence) if titles else (_by_content,):
         roles |= step([column for column in columns if column.index not in roles], roles, columns)
@@ -62,7 +62,7 @@ def assign(titles: Sequence[str], body: Body, named: NamedRoles) -> Layout:
     percent = "confidence" in places and bool(
         re.search("%|percent", columns[places["confidence"]].title, re.I)
     )
-    return Layout(
+    return ColumnRoles(
         places,
         tuple(column.title for column in columns if roles[column.index] == "ignore" and column.title),
         percent,
@@ -70,7 +70,7 @@ def assign(titles: Sequence[str], body: Body, named: NamedRoles) -> Layout:
     )
 
 
-def _places(roles: Mapping[int, Role], columns: Sequence[Column]) -> dict[Role, int]:
+def _places(roles: Mapping[int, Role], columns: Sequence[Contents]) -> dict[Role, int]:
     """One column for each role. A second must be a copy of the first."""
     places: dict[Role, int] = {}
     for index, role in sorted(roles.items()):
@@ -81,7 +81,7 @@ def _places(roles: Mapping[int, Role], columns: Sequence[Column]) -> dict[Role, 
     return places
 
 
-def _headed_sides(free: list[Column], roles: Mapping[int, Role], _: list[Column]) -> dict[int, Role]:
+def _headed_sides(free: list[Contents], roles: Mapping[int, Role], _: list[Contents]) -> dict[int, Role]:
     """Of `source` and `source_iri`, the one with IRIs holds the entities."""
     found: dict[int, Role] = {}
     for side in SIDES:
@@ -95,7 +95,9 @@ def _headed_sides(free: list[Column], roles: Mapping[int, Role], _: list[Column]
     return found
 
 
-def _unheaded_sides(free: list[Column], roles: Mapping[int, Role], every: list[Column]) -> dict[int, Role]:
+def _unheaded_sides(
+    free: list[Contents], roles: Mapping[int, Role], every: list[Contents]
+) -> dict[int, Role]:
     """Under headings such as `mouse` and `human`, the first column of IRIs is the source."""
     lacking = [side for side in SIDES if side not in roles.values()]
     if not lacking:
@@ -112,7 +114,7 @@ def _unheaded_sides(free: list[Column], roles: Mapping[int, Role], every: list[C
     return {column.index: side for column, side in zip(entities, lacking, strict=True)}
 
 
-def _by_heading(free: list[Column], roles: Mapping[int, Role], _: list[Column]) -> dict[int, Role]:
+def _by_heading(free: list[Contents], roles: Mapping[int, Role], _: list[Contents]) -> dict[int, Role]:
     """What the user has named is not sought again."""
     taken = {*roles.values(), *(("decision", "rejection") if has_decision(roles) else ())}
     found = {column.index: role for column in free if (role := _headed_role(column))}
@@ -121,7 +123,7 @@ def _by_heading(free: list[Column], roles: Mapping[int, Role], _: list[Column]) 
     }
 
 
-def _headed_role(column: Column) -> Role | None:
+def _headed_role(column: Contents) -> Role | None:
     title = column.title
     if side := headings.label_side_of(title):
         return "source_label" if side == "source" else "target_label"
@@ -138,9 +140,9 @@ def _headed_role(column: Column) -> Role | None:
     return "decision" if headings.may_be_decision(title) and column.has_decisions else None
 
 
-def _confidence(free: list[Column], roles: Mapping[int, Role], _: list[Column]) -> dict[int, Role]:
+def _confidence(free: list[Contents], roles: Mapping[int, Role], _: list[Contents]) -> dict[int, Role]:
     """The column that is most plainly called so. Any other score then plays no part."""
-    ranks: dict[int, list[Column]] = defaultdict(list)
+    ranks: dict[int, list[Contents]] = defaultdict(list)
     for column in free:
         rank = headings.confidence_rank(column.title)
         if rank > 1 or (rank and column.has_numbers and not _is_binary(column)):
@@ -151,7 +153,7 @@ def _confidence(free: list[Column], roles: Mapping[int, Role], _: list[Column]) 
     return found
 
 
-def _by_content(free: list[Column], roles: Mapping[int, Role], every: list[Column]) -> dict[int, Role]:
+def _by_content(free: list[Contents], roles: Mapping[int, Role], every: list[Contents]) -> dict[int, Role]:
     """With no header, each column must show what it is."""
     found = dict(roles)
     for column in free:
@@ -165,7 +167,7 @@ def _by_content(free: list[Column], roles: Mapping[int, Role], every: list[Colum
     return found
 
 
-def _unheaded_role(column: Column, first: str, taken: set[Role]) -> Role | None:
+def _unheaded_role(column: Contents, first: str, taken: set[Role]) -> Role | None:
     if is_known(relation(first)):
         return "relation"
     if is_entity(first):
@@ -182,12 +184,12 @@ def _unheaded_role(column: Column, first: str, taken: set[Role]) -> Role | None:
     return "ignore" if "relation" in taken and set(column.values) <= set("01234") else None
 
 
-def _is_binary(column: Column) -> bool:
+def _is_binary(column: Contents) -> bool:
     """Whether it has just 0 and 1, and does not merely count two rows."""
     return set(column.values) == {"0", "1"} and (column.index > 0 or len(column.texts) > 2)
 
 
-def _last_resort(column: Column, roles: Mapping[int, Role], every: list[Column]) -> Role:
+def _last_resort(column: Contents, roles: Mapping[int, Role], every: list[Contents]) -> Role:
     """A column whose heading says nothing."""
     taken = set(roles.values())
     if column.has_relations and "relation" not in taken:

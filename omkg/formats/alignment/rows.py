@@ -10,7 +10,7 @@ from omkg.formats.alignment.cells import Collector
 from omkg.formats.alignment.columns import Body
 from omkg.formats.alignment.decisions import decision
 from omkg.formats.alignment.relations import is_known, relation
-from omkg.formats.alignment.roles import Layout
+from omkg.formats.alignment.roles import ColumnRoles
 from omkg.formats.tabular.writing import as_typed
 from omkg.model.alignment import DENIED, EQUIVALENT, INCOMPATIBLE, NO_MATCH, Alignment
 from omkg.model.excerpts import quoted
@@ -20,7 +20,7 @@ from omkg.model.roles import Role
 _DENYING: dict[Role, bool] = {"decision": False, "rejection": True}
 
 
-def read(body: Body, layout: Layout) -> Alignment:
+def read(body: Body, layout: ColumnRoles) -> Alignment:
     columns = layout.columns
     if "candidates" in columns:
         return candidates.read(body, columns["source"], columns["target"], columns["candidates"])
@@ -31,7 +31,7 @@ def read(body: Body, layout: Layout) -> Alignment:
     return replace(collector.alignment(unkept=layout.unkept), labels=dict(_labels(body, layout)))
 
 
-def collect(collector: Collector, body: Body, layout: Layout) -> None:
+def collect(collector: Collector, body: Body, layout: ColumnRoles) -> None:
     sources, targets = (_entities(body, layout.columns[side], side) for side in ("source", "target"))
     stated = body.column(layout.columns["relation"]) if "relation" in layout.columns else None
     symbols = {text: _relation(text) for text in set(stated or ())}
@@ -41,7 +41,7 @@ def collect(collector: Collector, body: Body, layout: Layout) -> None:
 
 
 def decided(
-    sources: list[str], targets: list[str], relations: list[str], body: Body, layout: Layout
+    sources: list[str], targets: list[str], relations: list[str], body: Body, layout: ColumnRoles
 ) -> list[str]:
     """The relations, each denied if its row says no, or says that an entity has no match."""
     for role, denying in _DENYING.items():
@@ -56,7 +56,7 @@ def decided(
     return [INCOMPATIBLE if NO_MATCH in (source, target) else symbol for source, target, symbol in cells]
 
 
-def confidences(body: Body, layout: Layout, size: int) -> list[float]:
+def confidences(body: Body, layout: ColumnRoles, size: int) -> list[float]:
     if (index := layout.columns.get("confidence")) is None:
         return [1.0] * size
     values = body.confidences(index)
@@ -96,7 +96,7 @@ def _entities(body: Body, index: int, side: str) -> list[str]:
     return entities
 
 
-def _labels(body: Body, layout: Layout) -> Iterator[tuple[str, str]]:
+def _labels(body: Body, layout: ColumnRoles) -> Iterator[tuple[str, str]]:
     columns = layout.columns
     for side, index in (
         (columns["source"], columns.get("source_label")),

@@ -10,7 +10,7 @@ from omkg.formats.alignment import roles, rows
 from omkg.formats.alignment.cells import Collector
 from omkg.formats.alignment.columns import Body, holds_data
 from omkg.formats.alignment.relations import relation
-from omkg.formats.alignment.roles import Layout
+from omkg.formats.alignment.roles import ColumnRoles
 from omkg.formats.alignment.slots import BUILT_IN, DESCRIBING, NO_TERM, OWN_RELATION, REQUIRED, slot_named
 from omkg.formats.files import read_text, split_name
 from omkg.formats.tabular.sheets import Sheet, heading
@@ -117,7 +117,7 @@ def _cells(
     return sources, targets, relations, _confidences(body, slots, layout)
 
 
-def _layout(slots: list[str], body: Body, named: NamedRoles) -> Layout:
+def _layout(slots: list[str], body: Body, named: NamedRoles) -> ColumnRoles:
     """SSSOM says what its own slots are. Any other column is judged as in a plain table."""
     if absent := [slot for slot in REQUIRED if slot not in slots]:
         raise FormatError(body.sheet.file, f"the column {absent[0]} is missing")
@@ -130,7 +130,7 @@ def _layout(slots: list[str], body: Body, named: NamedRoles) -> Layout:
     return roles.assign(slots, body, chosen)
 
 
-def _confidences(body: Body, slots: list[str], layout: Layout) -> list[float]:
+def _confidences(body: Body, slots: list[str], layout: ColumnRoles) -> list[float]:
     """A mapping with no confidence has its similarity score instead."""
     values = rows.confidences(body, layout, len(body.rows))
     if (

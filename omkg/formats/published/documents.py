@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from omkg.formats.files import decode, parse_json, read_bytes, split_name
-from omkg.formats.published.pages import PageTable, page_tables
+from omkg.formats.published.pages import DocumentTable, page_tables
 from omkg.formats.tabular import sheets
 from omkg.formats.tabular.records import as_text, of_columns, of_records
 from omkg.formats.tabular.sheets import Sheet
@@ -19,7 +19,7 @@ _HEADERS = ("colRow", "columns", "headers", "header")
 _NAMES = ("pair", "test", "task", "name", "id")
 
 
-class TestTable(PageTable):
+class TestTable(DocumentTable):
     """A table whose name says what its figures were measured on."""
 
     __test__ = False
@@ -41,7 +41,7 @@ def _json_tables(value: Any, file: str, path: tuple[str, ...], key: str) -> Iter
         return
     name, members = " ".join(filter(None, path)), list(value.values() if isinstance(value, dict) else value)
     if isinstance(value, dict) and (rows := _stated_rows(value)):
-        yield TestTable(file, name, rows) if name else PageTable(file, "1", rows)
+        yield TestTable(file, name, rows) if name else DocumentTable(file, "1", rows)
     elif all(map(_is_record, members)):
         side = key.removesuffix("s") or "system"
         keyed = (
@@ -52,7 +52,7 @@ def _json_tables(value: Any, file: str, path: tuple[str, ...], key: str) -> Iter
         if isinstance(value, dict):
             yield of_columns(list(value.items()), file, name)
         else:
-            yield PageTable(file, name or "1", [list(map(as_text, row)) for row in value])
+            yield DocumentTable(file, name or "1", [list(map(as_text, row)) for row in value])
     elif isinstance(value, list):
         for each in value:
             yield from _json_tables(each, file, (*path, _own_name(each)), "")

@@ -16,7 +16,7 @@ _TOP = 50
 
 
 @dataclass(frozen=True)
-class Grid:
+class ResultGrid:
     """A sheet with the measures along its top, turned if need be."""
 
     sheet: Sheet
@@ -42,13 +42,13 @@ class Grid:
         return next((spelt.index(name) for name in names if name in spelt), None)
 
 
-def find_grid(sheet: Sheet, headings: Headings) -> Grid | None:
+def find_grid(sheet: Sheet, headings: Headings) -> ResultGrid | None:
     """None if no line of the sheet names a measure."""
     grid = _with_header(sheet, headings)
     return grid and _with_groups(_with_units(grid), headings)
 
 
-def _with_header(sheet: Sheet, headings: Headings) -> Grid | None:
+def _with_header(sheet: Sheet, headings: Headings) -> ResultGrid | None:
     """The header is the line that names the most measures."""
     turned = [list(line) for line in zip_longest(*(row[:_TOP] for row in sheet.rows[:_TOP]), fillvalue="")]
     best = None
@@ -57,14 +57,14 @@ def _with_header(sheet: Sheet, headings: Headings) -> Grid | None:
         for index, row in enumerate(rows[:_TOP]):
             found = _measures(row, headings)
             if found and (best is None or _variety(found) >= _variety(best.measures)):
-                best = Grid(sheet, rows, index, found, is_turned)
+                best = ResultGrid(sheet, rows, index, found, is_turned)
             elif best and best.turned == is_turned and any(number(cell) is not None for cell in row):
                 break
     if best and best.turned:
         if len(sheet.rows) * max(map(len, sheet.rows)) > limits.TABLE_FIGURES:
             raise FormatError(sheet.file, f"more than the limit of {limits.TABLE_FIGURES:,} figures")
         rows = [list(line) for line in zip_longest(*sheet.rows, fillvalue="")]
-        return Grid(sheet, rows, best.header, _measures(rows[best.header], headings), True)
+        return ResultGrid(sheet, rows, best.header, _measures(rows[best.header], headings), True)
     return best
 
 
@@ -76,7 +76,7 @@ def _variety(measures: Mapping[int, Measure]) -> int:
     return len({measure.id for measure in measures.values()})
 
 
-def _with_units(grid: Grid) -> Grid:
+def _with_units(grid: ResultGrid) -> ResultGrid:
     """A line of units under the header becomes part of it."""
     below = grid.header + 1
     units = {
@@ -93,12 +93,12 @@ def _with_units(grid: Grid) -> Grid:
     )
 
 
-def _with_titles(grid: Grid, titles: list[str]) -> Grid:
+def _with_titles(grid: ResultGrid, titles: list[str]) -> ResultGrid:
     """The grid with a header that has taken in the line below it."""
     return replace(grid, rows=[*grid.rows[: grid.header], titles, [], *grid.rows[grid.header + 2 :]])
 
 
-def _with_groups(grid: Grid, headings: Headings) -> Grid:
+def _with_groups(grid: ResultGrid, headings: Headings) -> ResultGrid:
     """A heading of two lines has the measures in one, and the tests or the systems in the other."""
     if _has_names_below(grid):
         names = [name.strip() for name in grid.rows[grid.header + 1]]
@@ -118,7 +118,7 @@ def _with_groups(grid: Grid, headings: Headings) -> Grid:
     return replace(grid, groups={at: label for at, label in enumerate(_filled(above)) if at not in spanning})
 
 
-def _has_names_below(grid: Grid) -> bool:
+def _has_names_below(grid: ResultGrid) -> bool:
     """Whether the next line has words under the measures, and some measure stands over several columns."""
     below, first = grid.header + 1, min(grid.measures)
     if below >= len(grid.rows):

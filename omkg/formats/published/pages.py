@@ -19,7 +19,7 @@ _MARKUP = re.compile(r"<sup>[^<]*</sup>|\[\^\w+\]|</?[a-z]+ ?/?>|\*\*|__|`|^[*_]
 
 
 @dataclass(frozen=True)
-class PageTable(Sheet):
+class DocumentTable(Sheet):
     """One of the tables in a document."""
 
     @property
@@ -31,12 +31,12 @@ class PageTable(Sheet):
         return FormatError(self.file, cause, place if column is None else f"{place}, column {column + 1}")
 
 
-def page_tables(text: str, file: str) -> list[PageTable]:
+def page_tables(text: str, file: str) -> list[DocumentTable]:
     """Each under its caption, or the heading above it. Other text has none."""
     found = [*_markdown_tables(text, file), *(_html_tables(text, file) if _HTML.search(text) else ())]
     titles = [excerpt(title, 60) for title, _ in found]
     return [
-        PageTable(file, title if title and titles.count(title) == 1 else f"{title} {place}".strip(), rows)
+        DocumentTable(file, title if title and titles.count(title) == 1 else f"{title} {place}".strip(), rows)
         for place, (title, (_, rows)) in enumerate(zip(titles, found, strict=True), 1)
     ]
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from omkg.formats.published import melt
 from omkg.formats.published.columns import Headings, read_column
 from omkg.formats.published.documents import TestTable, tables_in
-from omkg.formats.published.grids import Grid, find_grid
-from omkg.formats.published.pages import PageTable
+from omkg.formats.published.grids import ResultGrid, find_grid
+from omkg.formats.published.pages import DocumentTable
 from omkg.formats.tabular.quantities import decimal_marks, is_absent, is_figure, is_rating, truth
 from omkg.formats.tabular.sheets import Sheet, heading, number
 from omkg.formats.tabular.spellings import key
@@ -45,12 +45,12 @@ class _Sides:
     def first(self) -> int:
         return (self.systems or self.tests)[0]
 
-    def system(self, grid: Grid, row: int) -> str:
+    def system(self, grid: ResultGrid, row: int) -> str:
         stated = ((grid.cell(grid.header, at), truth(grid.cell(row, at))) for at in self.settings)
         settings = "".join(f" ({_name(title)}: {'yes' if on else 'no'})" for title, on in stated)
         return _joined(grid, row, self.systems) + settings
 
-    def test(self, grid: Grid, row: int) -> str:
+    def test(self, grid: ResultGrid, row: int) -> str:
         return _joined(grid, row, self.tests)
 
 
@@ -73,7 +73,7 @@ def read_table(document: Document, headings: Headings, sheet: str | None = None)
         raise unknown(f"column of {document.name}", min(unused), map(excerpt, filter(None, titles)))
     if len(grids) == 1:
         return _read(grids[0], headings)
-    if not all(isinstance(grid.sheet, PageTable) for grid in grids):
+    if not all(isinstance(grid.sheet, DocumentTable) for grid in grids):
         raise _several([grid.sheet for grid in grids])
     return _together(grids, headings)
 
@@ -83,7 +83,7 @@ def _several(sheets: Sequence[Sheet]) -> FormatError:
     return FormatError(sheets[0].file, f"several sheets hold results ({listed}); choose one with `sheet=`")
 
 
-def _together(grids: Sequence[Grid], headings: Headings) -> ResultTable:
+def _together(grids: Sequence[ResultGrid], headings: Headings) -> ResultTable:
     """A page's tables as one, if each figure's test is beyond doubt."""
     named = [grid for grid in grids if not _lacks_systems(grid, headings)] or grids
     if left := [repr(grid.sheet.name) for grid in grids if grid not in named]:
@@ -101,11 +101,11 @@ def _together(grids: Sequence[Grid], headings: Headings) -> ResultTable:
     return ResultTable(figures, {name: weight for table in tables for name, weight in table.weights.items()})
 
 
-def _lacks_systems(grid: Grid, headings: Headings) -> bool:
+def _lacks_systems(grid: ResultGrid, headings: Headings) -> bool:
     return not grid.groups and not _sides(grid, headings, _lines(grid)).systems
 
 
-def _lines(grid: Grid) -> list[int]:
+def _lines(grid: ResultGrid) -> list[int]:
     lines = [
         row
         for row in range(grid.header + 1, len(grid.rows))
@@ -116,7 +116,7 @@ def _lines(grid: Grid) -> list[int]:
     return lines
 
 
-def _read(grid: Grid, headings: Headings) -> ResultTable:
+def _read(grid: ResultGrid, headings: Headings) -> ResultTable:
     lines = _lines(grid)
     sides = _sides(grid, headings, lines)
     if not sides.systems and not (sides.tests and grid.groups):
@@ -136,7 +136,7 @@ def _read(grid: Grid, headings: Headings) -> ResultTable:
     return ResultTable(figures, {} if weights is None else _weights(grid, measures, weights))
 
 
-def _sides(grid: Grid, headings: Headings, lines: list[int]) -> _Sides:
+def _sides(grid: ResultGrid, headings: Headings, lines: list[int]) -> _Sides:
     """The columns whose headings say so, and those that the user adds. Or else the first that holds words."""
     told = [headings.meaning(title) for title in grid.titles]
 
@@ -162,7 +162,7 @@ def _sides(grid: Grid, headings: Headings, lines: list[int]) -> _Sides:
     return _Sides(systems or tuple(wordy)[:1], tests)
 
 
-def _with_settings(grid: Grid, headings: Headings, lines: list[int], sides: _Sides) -> _Sides:
+def _with_settings(grid: ResultGrid, headings: Headings, lines: list[int], sides: _Sides) -> _Sides:
     """Bio-ML lists a system twice, with and without training data."""
     if len({(sides.system(grid, row), sides.test(grid, row)) for row in lines}) == len(lines):
         return sides
@@ -175,7 +175,7 @@ def _with_settings(grid: Grid, headings: Headings, lines: list[int], sides: _Sid
     return replace(sides, settings=settings)
 
 
-def _is_summary(grid: Grid, row: int, sides: _Sides) -> bool:
+def _is_summary(grid: ResultGrid, row: int, sides: _Sides) -> bool:
     for column in (*sides.systems[:1], *sides.tests[:1]):
         first, *rest = grid.cell(row, column).casefold().split() or [""]
         if heading(first) in _SUMMARIES and rest[:1] in ([], ["over"], ["of"], ["across"]):
@@ -190,11 +190,11 @@ def _name(cell: str) -> str:
     return " ".join(printable.split())
 
 
-def _joined(grid: Grid, row: int, columns: Sequence[int]) -> str:
+def _joined(grid: ResultGrid, row: int, columns: Sequence[int]) -> str:
     return " ".join(filter(None, (_name(grid.cell(row, column)) for column in columns)))
 
 
-def _check_lines(grid: Grid, lines: list[int], side: int) -> None:
+def _check_lines(grid: ResultGrid, lines: list[int], side: int) -> None:
     width = len(grid.titles)
     for row in lines:
         if not _name(grid.cell(row, side)):
@@ -204,7 +204,7 @@ def _check_lines(grid: Grid, lines: list[int], side: int) -> None:
             raise grid.error("more cells than the header has; is a comma unquoted?", row, width)
 
 
-def _weights_line(grid: Grid, lines: list[int], side: int) -> int | None:
+def _weights_line(grid: ResultGrid, lines: list[int], side: int) -> int | None:
     """The row headed Weight, or a last one without a name that sums to 1."""
     for row in lines:
         if heading(grid.cell(row, side)) in ("weight", "weights"):
@@ -215,7 +215,7 @@ def _weights_line(grid: Grid, lines: list[int], side: int) -> int | None:
     return None
 
 
-def _weights(grid: Grid, measures: Mapping[int, Measure], row: int) -> dict[str, float]:
+def _weights(grid: ResultGrid, measures: Mapping[int, Measure], row: int) -> dict[str, float]:
     weights = {}
     for column, measure in measures.items():
         if not is_absent(cell := grid.cell(row, column)):
@@ -226,7 +226,7 @@ def _weights(grid: Grid, measures: Mapping[int, Measure], row: int) -> dict[str,
 
 
 def _further_measures(
-    grid: Grid, headings: Headings, lines: list[int], taken: set[int]
+    grid: ResultGrid, headings: Headings, lines: list[int], taken: set[int]
 ) -> dict[int, Measure]:
     """Ratings need no direction. Any other unknown column is named and left out."""
     further, left_out = {}, []
@@ -250,7 +250,7 @@ def _further_measures(
 
 
 def _figures(
-    grid: Grid, measures: Mapping[int, Measure], lines: list[int], sides: _Sides
+    grid: ResultGrid, measures: Mapping[int, Measure], lines: list[int], sides: _Sides
 ) -> Iterator[Figure]:
     marks = decimal_marks(grid.cell(row, column) for row in lines for column in measures)
     # A workbook's numbers come with a point, whatever its cells of text use.
@@ -280,7 +280,7 @@ def _figures(
                 yield Figure(system, case, measure, value.value, value.bound)
 
 
-def _difference(grid: Grid, first: int, second: int) -> str:
+def _difference(grid: ResultGrid, first: int, second: int) -> str:
     """How to tell apart two rows that are for the same system and test."""
     titles = [
         excerpt(title.strip(), 60)
