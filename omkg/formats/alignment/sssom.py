@@ -114,7 +114,7 @@ def _cells(
     layout = _layout(slots, body, named)
     sources, predicates, targets = (_expand(body, slots.index(slot), prefixes) for slot in REQUIRED)
     relations = rows.decided(sources, targets, _relations(body, slots, predicates), body, layout)
-    return sources, targets, relations, _confidences(body, slots, layout)
+    return sources, targets, relations, _confidences(body, slots, layout, named)
 
 
 def _layout(slots: list[str], body: Body, named: NamedRoles) -> ColumnRoles:
@@ -130,20 +130,19 @@ def _layout(slots: list[str], body: Body, named: NamedRoles) -> ColumnRoles:
     return roles.assign(slots, body, chosen)
 
 
-def _confidences(body: Body, slots: list[str], layout: ColumnRoles) -> list[float]:
+def _confidences(body: Body, slots: list[str], layout: ColumnRoles, named: NamedRoles) -> list[float]:
     """A mapping with no confidence has its similarity score instead."""
-    values = rows.confidences(body, layout, len(body.rows))
+    values, index = rows.confidences(body, layout, len(body.rows)), layout.columns.get("confidence")
     if (
-        "similarity_score" not in slots
+        index is None
         or "similarity_score" not in layout.unkept
-        or "confidence" not in layout.columns
+        or roles.named_role("similarity_score", named)
     ):
         return values
-    stated, similar = (
-        body.column(layout.columns["confidence"]),
-        body.confidences(slots.index("similarity_score")),
-    )
-    return [value if text else other for text, value, other in zip(stated, values, similar, strict=True)]
+    similar = body.confidences(slots.index("similarity_score"))
+    return [
+        own if text else other for text, own, other in zip(body.column(index), values, similar, strict=True)
+    ]
 
 
 def _literal_rows(body: Body, slots: list[str], metadata: Mapping[str, Any]) -> list[bool]:
@@ -164,7 +163,7 @@ def _column(body: Body, slots: list[str], slot: str) -> list[str]:
 
 def _labels(body: Body, slots: list[str], slot: str, entities: list[str]) -> dict[str, str]:
     named = zip(entities, _column(body, slots, slot), strict=True)
-    return {entity: as_typed(label) for entity, label in named if label}
+    return {entity: label if label[0] != "'" else as_typed(label) for entity, label in named if label}
 
 
 def _relations(body: Body, slots: list[str], predicates: list[str]) -> list[str]:
@@ -231,13 +230,17 @@ def _prefixes(metadata: Mapping[str, Any], file: str) -> dict[str, str]:
 
 def _expand(body: Body, index: int, prefixes: Mapping[str, str]) -> list[str]:
     column = body.entities(index, "identifier")
+    if not "".join(column).isprintable():
+        position = next(at for at, curie in enumerate(column) if not curie.isprintable())
+        raise body.error(f"{quoted(column[position])} has a control character", position, index)
     expanded = {}
     for curie in dict.fromkeys(column):
         prefix, _, name = curie.partition(":")
-        if not curie.isprintable():
-            raise body.error(f"{quoted(curie)} has a control character", column.index(curie), index)
-        if prefix not in prefixes and prefix != "urn" and not name.startswith("//"):
+        if prefix in prefixes and name[:2] != "//":
+            iri = prefixes[prefix] + name
+        elif prefix == "urn" or name[:2] == "//":
+            iri = curie
+        else:
             raise body.error(f"the prefix {quoted(prefix)} is not in curie_map", column.index(curie), index)
-        iri = prefixes[prefix] + name if prefix in prefixes and not name.startswith("//") else curie
         expanded[curie] = NO_MATCH if iri == NO_TERM else iri
-    return [expanded[curie] for curie in column]
+    return list(map(expanded.__getitem__, column))

@@ -54,6 +54,13 @@ def test_similarity_scores_are_confidences(sets):
     assert list(omkg.read_alignment(sets / "spec-similarity_score.sssom.tsv").cells.values()) == [0.8, 0.4, 1]
 
 
+def test_a_similarity_stands_in_for_a_confidence_only_where_there_is_none():
+    mapping = {"subject_id": "http://s#a", "predicate_id": "owl:sameAs", "similarity_score": 0.25}
+    rows = [mapping | {"object_id": "http://t#a", "confidence": 0.5}, mapping | {"object_id": "http://t#b"}]
+    assert list(omkg.read_alignment(rows).cells.values()) == [0.5, 0.25]
+    assert list(omkg.read_alignment(rows, columns={"similarity_score": "ignore"}).cells.values()) == [0.5, 1]
+
+
 def test_json_and_rdf_give_the_same_set(sets):
     stated = json.loads((sets / "exo2c.sssom.json").read_text())
     for name in ("exo2c.sssom.json", "exo2c.ttl"):
