@@ -47,7 +47,7 @@ def as_table(sheet: Sheet, headings: Headings) -> tuple[Sheet, Headings]:
     told = {}
     for column, (title, word) in enumerate(zip(titles, spelt, strict=True)):
         if word in ("track", "trackversion"):
-            several = len({key("".join(row[column : column + 1])) for row in body if row}) > 1
+            several = len({key("".join(row[column : column + 1])) for row in body if "ALL" in row}) > 1
             told[title] = "test" if several else "ignore"
         elif word in _MEASURES and _MEASURES[word] in headings.told.values() and _MEASURES[word] != "ignore":
             told[title] = "ignore"

@@ -136,3 +136,10 @@ def test_tables_with_a_row_per_configuration(oaei, file, told, column, measure, 
 def test_rows_that_differ_in_another_column_are_told_how(oaei):
     with pytest.raises(omkg.FormatError, match=r'differ in Prompt; `columns={"Prompt": "system"}`'):
         figures(oaei / "recent/tables/logmap-llm-all_runs_metrics.csv")
+
+
+def test_a_cubes_track_names_the_test_only_if_there_are_several(tmp_path):
+    cube = "Track,Matcher,Type,# of TP,# of Correspondences\none,A,ALL,1,\none,A,CLASSES,7,\n \n"
+    assert figures(write(tmp_path / "cube.csv", cube)) == {("A", "", "tp"): 1}
+    both = figures(write(tmp_path / "cube.csv", cube + "two,A,ALL,2,\n"))
+    assert both == {("A", "one", "tp"): 1, ("A", "two", "tp"): 2}
