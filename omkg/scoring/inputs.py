@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from omkg.formats.alignment.catalogue import read_alignment
-from omkg.formats.alignment.samples import read_sample
 from omkg.measures.catalogue import MeasureChoice, family_of, is_built_in, measure_names, resolve
 from omkg.measures.families.assistance import GAIN
 from omkg.measures.family import Family
@@ -66,6 +65,12 @@ def budget_of(timeout: Amount | None, memory: Amount | None) -> Budget:
     )
 
 
+def _judged(sheet: str | Path) -> Sample:
+    from omkg.formats.alignment.samples import read_sample
+
+    return read_sample(Document.at(sheet))
+
+
 def measure_inputs(
     measures: MeasureChoice,
     timeout: Amount | None = None,
@@ -74,7 +79,7 @@ def measure_inputs(
     unaided: Mapping[tuple[str, str], Document] | None = None,
 ) -> MeasureInputs:
     """An input brings the measures that rest on it. A measure whose input is not given is refused."""
-    judged = read_sample(Document.at(sample)) if sample else None
+    judged = _judged(sample) if sample else None
     implied = {
         "sample_precision": judged and any(verdict is not None for verdict in judged.verdicts.values()),
         "sample_recall": judged and any(judged.true_cells.values()),

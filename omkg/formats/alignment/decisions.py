@@ -14,7 +14,7 @@ _OUTSPOKEN = {
 _YES = "yes y true t keep same equivalent positive valid correct right ✓ ✔ ✅ ja wahr oui vrai sí si sim verdadero"
 _NO = "no not n false f drop different none negative invalid incorrect wrong ✗ ✘ ❌ nein falsch non faux não falso"
 _WORDS = _OUTSPOKEN | dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
-_SENTENCE = re.compile(r"\W*(yes|no|true|false)\**\s*[,.:;!\n–—]", re.IGNORECASE)
+_SENTENCE = r"(?i)\W*(yes|no|true|false)\**\s*[,.:;!\n–—]"
 
 
 @lru_cache(maxsize=1024)
@@ -22,7 +22,7 @@ def decision(text: str) -> bool | None:
     """True for yes, False for no, and None for anything else. A model may go on to give its reasons."""
     if (value := number(text)) is not None:
         return {1.0: True, 0.0: False}.get(value)
-    opening = _SENTENCE.match(text)
+    opening = re.match(_SENTENCE, text)
     return _WORDS.get(_plain(opening[1] if opening else text))
 
 

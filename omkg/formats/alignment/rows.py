@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import repeat
 from operator import contains
 
-from omkg.formats.alignment import candidates
 from omkg.formats.alignment.cells import Collector
 from omkg.formats.alignment.columns import Body
 from omkg.formats.alignment.decisions import decision
@@ -22,9 +21,11 @@ _DENYING: dict[Role, bool] = {"decision": False, "rejection": True}
 
 def read(body: Body, layout: ColumnRoles) -> Alignment:
     columns = layout.columns
-    if "candidates" in columns:
-        return candidates.read(body, columns["source"], columns["target"], columns["candidates"])
-    if body.rows and body.first(1).column(columns["target"])[0].startswith("["):
+    if "candidates" in columns or (body.rows and body.first(1).column(columns["target"])[0].startswith("[")):
+        from omkg.formats.alignment import candidates
+
+        if "candidates" in columns:
+            return candidates.read(body, columns["source"], columns["target"], columns["candidates"])
         body = candidates.one_per_row(body, columns["target"], columns.get("confidence"))
     collector = Collector(body.sheet.file)
     collect(collector, body, layout)

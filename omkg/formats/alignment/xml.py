@@ -9,7 +9,6 @@ from lxml import etree
 
 from omkg.formats import markup
 from omkg.formats.alignment import edoal
-from omkg.formats.alignment.annotations import Annotation, cell_annotations, set_annotations
 from omkg.formats.alignment.cells import Collector
 from omkg.formats.alignment.relations import relation
 from omkg.formats.markup import escape, local
@@ -154,6 +153,8 @@ def _ontology(header: Any, side: str) -> str:
 
 
 def write(alignment: Alignment) -> Iterator[str]:
+    from omkg.formats.alignment.annotations import cell_annotations, set_annotations
+
     complex_ = any(is_expression(source) or is_expression(target) for source, target, _ in alignment.cells)
     yield (
         '<?xml version="1.0" encoding="utf-8"?>\n'
@@ -176,7 +177,7 @@ def write(alignment: Alignment) -> Iterator[str]:
     yield "</Alignment>\n</rdf:RDF>\n"
 
 
-def _extensions(annotations: Iterable[Annotation], indent: str) -> str:
+def _extensions(annotations: Iterable[tuple[str, str, bool]], indent: str) -> str:
     """The format lets an alignment and its cells have properties of any other vocabulary."""
     elements = []
     for iri, text, is_iri in annotations:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast, get_args
 
 from omkg.formats.files import decode, parse_json, split_name
-from omkg.formats.ontology import owl
 from omkg.model import limits
 from omkg.model.errors import FormatError
 from omkg.model.excerpts import excerpt
@@ -79,6 +78,8 @@ def read_triples(data: bytes, name: str) -> Iterator["Quad"]:
 
 
 def _as_rdf(data: bytes, syntax: str, name: str) -> bytes:
+    from omkg.formats.ontology import owl
+
     if syntax == "xml":
         return _rdf_xml(data, name)
     data = data.removeprefix(b"\xef\xbb\xbf")
@@ -137,6 +138,7 @@ def _rdf_xml(data: bytes, name: str) -> bytes:
     from lxml import etree
 
     from omkg.formats import markup
+    from omkg.formats.ontology import owl
 
     root = markup.parse(data, name, deep=True)
     if markup.local(root.tag) == "Ontology" and not any(key.startswith("{" + RDF) for key in root.attrib):
