@@ -18,7 +18,7 @@ _NOTABLE = 0.2
 def diagnose(comparison: Comparison) -> Iterator[str]:
     yield from comparison.notes
     task, cells = comparison.task, sample(comparison.alignment.cells)
-    if not cells or any("backwards, which" in oddity for oddity in comparison.alignment.remarks):
+    if not cells or any("backwards, which" in remark for remark in comparison.alignment.remarks):
         return
     expected = comparison.expected
     if any(cell not in expected and cell[0] != cell[1] and turn(cell) in expected for cell in cells):

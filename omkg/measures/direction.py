@@ -103,5 +103,5 @@ def _reference_pairs(task: MatchingTask) -> set[tuple[str, ...]]:
     return {cell[:2] for cell in task.reference.cells} if task.reference else set()
 
 
-def _noting(alignment: Alignment, oddity: str) -> Alignment:
-    return replace(alignment, remarks=(*alignment.remarks, oddity))
+def _noting(alignment: Alignment, remark: str) -> Alignment:
+    return replace(alignment, remarks=(*alignment.remarks, remark))

@@ -1,4 +1,4 @@
-"""What every alignment reader ends with: columns become distinct cells, and oddities are noted."""
+"""What every alignment reader ends with: columns become distinct cells, with remarks on what is unusual."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -52,12 +52,12 @@ class Collector:
             self.name,
             source_iri,
             target_iri,
-            (*remarks, *self._oddities()),
+            (*remarks, *self._remarks()),
             self.relations == {"="},
             unkept=tuple(unkept),
         )
 
-    def _oddities(self) -> Iterator[str]:
+    def _remarks(self) -> Iterator[str]:
         if repeats := self.written - len(self.cells):
             yield f"{plural(repeats, 'repeated cell')} counted once"
         if self.unbounded and (outside := sum(not 0 <= value <= 1 for value in self.cells.values())):

@@ -38,6 +38,11 @@ _DECISION_WORDS = _spelt(
 )
 # These decide if they hold yes and no, but as often hold something else.
 _OPEN_WORDS = _spelt("value result output status valid llm")
+# Only these may stand beside a word that decides. Any other may turn it round, as in `bad_match`.
+_NEUTRAL_WORDS = re.compile(
+    r"is|are|was|an?|the|by|y|final|binary|bool|flag|says?|said|human|author|curator|expert|ai|model|system"
+    r"|matcher|judge|validator|(gpt|gemini|claude|llama|mistral|qwen|deepseek)\w*|\d\w*"
+)
 _REJECTION_WORDS = _spelt("reject rejected denied discard discarded negated mismatch")
 # With one of these, a column may be the right answer, the opposite, or another aspect of the match.
 _DOUBT_WORDS = _spelt(
@@ -94,6 +99,13 @@ def may_be_decision(title: str) -> bool:
 
 def is_rejection(title: str) -> bool:
     return _says(title, _REJECTION_WORDS)
+
+
+def is_plain(title: str) -> bool:
+    """Whether no word of a decision's heading could change what yes means."""
+    others = words(title) - _DECISION_WORDS - _OPEN_WORDS
+    rejecting = others & _REJECTION_WORDS
+    return len(rejecting) < 2 and all(map(_NEUTRAL_WORDS.fullmatch, others - rejecting))
 
 
 def is_remark(title: str) -> bool:

@@ -133,11 +133,12 @@ def _headed_role(column: Contents) -> Role | None:
         return "relation"
     if headings.is_counter(title):
         return "ignore"
-    if headings.is_rejection(title) and column.has_decisions:
-        return "decision" if all(map(is_outspoken, column.values)) else "rejection"
-    if headings.confidence_rank(title) and (column.has_numbers or not column.has_decisions):
+    if not (column.has_decisions and headings.is_plain(title)):
         return None
-    return "decision" if headings.may_be_decision(title) and column.has_decisions else None
+    if headings.is_rejection(title):
+        return "decision" if all(map(is_outspoken, column.values)) else "rejection"
+    is_score = headings.confidence_rank(title) and column.has_numbers
+    return "decision" if headings.may_be_decision(title) and not is_score else None
 
 
 def _confidence(free: list[Contents], roles: Mapping[int, Role], _: list[Contents]) -> dict[int, Role]:

@@ -20,6 +20,7 @@ _WRAPPERS = (
     *("alignment", "alignments", "cells", "correspondences", "mappings", "matches", "matchings", "pairs"),
     *("predictions", "results", "records", "data"),
 )
+_FAILURES = ("error", "errors", "exception")
 _POSITIONS = ("source", "target", "relation", "confidence", "decision")
 _SHAPE = "expected (source, target), then perhaps a relation, a confidence and True or False"
 
@@ -84,6 +85,8 @@ def _of_dict(given: Mapping[Any, Any], name: str, named: NamedRoles) -> Records:
     if all(isinstance(key, tuple) for key in given):
         return _of_tuples([_joined(key, value) for key, value in given.items()], name)
     if (listed := _wrapped(given)) is not None:
+        if failure := next((given[key] for key in _FAILURES if given.get(key) and not listed), None):
+            raise FormatError(name, f"it has no cells, and reports the error {quoted(failure)}")
         titles = given.get("columns")
         is_headed = isinstance(titles, list) and any(isinstance(title, str) for title in titles)
         return _of_rows(given["columns"], listed, name) if is_headed else _of_items(listed, name, named)

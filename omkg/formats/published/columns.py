@@ -36,18 +36,21 @@ class Headings:
     def measure(self, heading: str) -> Measure | None:
         if (told := self.meaning(heading)) in _ROLES:
             return None
-        name = split_unit(heading[:200])[0]
-        spelt = (measure_id(heading[:200]), measure_id(name), *meanings(name)[:1], key(name))
-        known = next(filter(None, map(self.lookup, filter(None, spelt))), None)
+        known = self._spelt(heading[:200])
         if told is None or (known and known.direction == told):
             return known
         if told in ("benefit", "cost"):
             return self.define(heading, "cost" if told == "cost" else "benefit")
-        if (named := self.lookup(told)) is None:
+        if (named := self._spelt(told)) is None:
             raise OmkgError(
                 f"the column {heading!r} is said to be {told!r}: not a measure, nor benefit, cost, {', '.join(_ROLES)}"
             )
         return named
+
+    def _spelt(self, text: str) -> Measure | None:
+        name = split_unit(text)[0]
+        spelt = (measure_id(text), measure_id(name), *meanings(name)[:1], key(name))
+        return next(filter(None, map(self.lookup, filter(None, spelt))), None)
 
     def define(self, heading: str, direction: Direction) -> Measure:
         name, unit = split_unit(heading)

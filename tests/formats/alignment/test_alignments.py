@@ -141,7 +141,7 @@ def test_external_entities_are_not_read(read, tmp_path):
         read(xml(cell(relation="&x;"), f'<!DOCTYPE r [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'))
 
 
-def test_oddities_are_noted_and_a_repeat_keeps_its_best_confidence(read):
+def test_what_is_unusual_is_noted_and_a_repeat_keeps_its_best_confidence(read):
     alignment = read(xml(cell(measure="0.2") + cell(measure="1.18") + cell(measure="0.5")))
     assert alignment.cells == {(A, B, "="): 1.18}
     assert alignment.remarks == ("2 repeated cells counted once", "1 confidence outside 0 to 1")

@@ -85,6 +85,9 @@ def test_the_confidence_is_found(read, column):
         (("match_type", "exact", "broad"), "may hold relations"),
         (("system", "AML", "LogMap"), "several alignments"),
         (("chosen", D, B), "may hold the entities"),
+        (("match_failed", "False", "True"), "may say which rows are matches"),
+        (("bad match", "no", "yes"), "may say which rows are matches"),
+        (("wrongly_rejected", "1", "0"), "may say which rows are matches"),
     ],
 )
 def test_what_could_change_the_score_is_refused(read, column, message):
@@ -193,6 +196,7 @@ def test_values_in_memory(value):
         ([{"source": A, "target-cands": [B, D]}], "no scores"),
         ([{"source": A, "target-cands": [B, D], "score-cands": [1]}], "2 candidates have 1 scores"),
         ({"one": RECORDS, "two": RECORDS}, "expected one alignment"),
+        ({"error": "rate limit", "results": []}, "reports the error 'rate limit'"),
     ],
 )
 def test_other_values_are_refused(value, message):
