@@ -2,7 +2,7 @@
 
 from omkg.model.errors import OmkgError
 from omkg.model.location import StoreLike
-from omkg.model.track import Document
+from omkg.model.track import UNREADABLE, Document
 
 
 def stored_files(where: StoreLike, campaign: str | None) -> dict[tuple[str, str], Document] | None:
@@ -22,3 +22,14 @@ def stored_files(where: StoreLike, campaign: str | None) -> dict[tuple[str, str]
     if not files:
         raise OmkgError(f"the campaign {campaign} holds no alignments")
     return files
+
+
+def unreadable_cases(where: StoreLike, campaign: str) -> set[tuple[str, str]]:
+    """Each system and test case for which the campaign has an unreadable file, and no other."""
+    from omkg.graph.campaigns import read_campaign
+    from omkg.graph.campaigns.runs import first_alignments, read_runs
+    from omkg.store.store import Store
+
+    with Store.at(where).read() as reader:
+        runs = read_runs(reader, read_campaign(reader, campaign))
+    return {run.key[:2] for run in runs if run.status == UNREADABLE} - first_alignments(runs).keys()

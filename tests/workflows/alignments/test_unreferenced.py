@@ -215,3 +215,14 @@ def test_a_sheet_as_a_spreadsheet_saves_it(tmp_path):
         )
     found = [(f"s:{word}", "t:a") for word in ("YES", "1,0", "False", "?")]
     assert omkg.score(found, sample=tmp_path / "sheet.csv")[0]["sample_precision"] == pytest.approx(2 / 3)
+
+
+def test_a_sweep_does_not_take_an_unreadable_file_for_an_empty_one(campaign):
+    write(campaign[1] / "two" / "Map.tsv", "<rdf:RDF")
+    omkg.evaluate(*campaign, "first")
+    with pytest.warns(omkg.Notice, match="Map is swept without two"):
+        swept = omkg.sweep("first", at=[0])
+    counts = [
+        {row["system"]: (row["tp"], row["fn"]) for row in table} for table in (swept, omkg.view("first"))
+    ]
+    assert counts[0] == counts[1] and counts[0]["Map"] == (2, 0)
