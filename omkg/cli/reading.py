@@ -21,6 +21,9 @@ columns = click.option(
     metavar="HEADING=ROLE",
     help="What a column is: source, target, relation, confidence, decision, rejection or ignore.",
 )
+skip_unmet_rules = click.option(
+    "--skip-unmet-rules", is_flag=True, help="Score without the profile's rules that lack their files."
+)
 rules = options.together(
     options.rules,
     columns,
@@ -34,7 +37,5 @@ rules = options.together(
         help="Take two namespaces, or prefixes, as one.",
     ),
     options.listed("--prefixes", help="Only the cells between these two prefixes."),
-    click.option(
-        "--skip-unmet-rules", is_flag=True, help="Score without the profile's rules that lack their files."
-    ),
+    skip_unmet_rules,
 )

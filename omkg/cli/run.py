@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from omkg.cli import options
+from omkg.cli import options, reading
 from omkg.cli.evaluate import scheduler
 from omkg.formats.tabular.sheets import number
 from omkg.model.generation import SERIES
@@ -40,6 +40,8 @@ from omkg.views.tables.formats import FORMATS, TableFormat
 @click.option(
     "--profile", metavar="P", help="Scoring rules: a name from `omkg list profiles`, or a Turtle file."
 )
+@reading.columns
+@reading.skip_unmet_rules
 @options.measures
 @options.by
 @options.aggregate

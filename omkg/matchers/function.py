@@ -1,5 +1,6 @@
 """Matchers that are Python functions, the baselines among them."""
 
+import json
 import os
 import shutil
 import sys
@@ -25,7 +26,8 @@ def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
         None,
         [_copied_package(matcher, scratch), *matcher.import_path, scratch.environment().get("PYTHONPATH")],
     )
-    outcome = supervise([*command, *inputs], scratch, {"PYTHONPATH": os.pathsep.join(folders)})
+    columns = json.dumps(dict(scratch.columns))
+    outcome = supervise([*command, columns, *inputs], scratch, {"PYTHONPATH": os.pathsep.join(folders)})
     return delivered(outcome, scratch.output, "it returned nothing") if outcome.status == OK else outcome
 
 

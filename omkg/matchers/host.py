@@ -27,7 +27,9 @@ def load(reference: str) -> Callable[..., Any]:
     return getattr(import_module(place), name)
 
 
-def main(reference: str, output: str, source: str, target: str, given: str, parameters: str) -> None:
+def main(
+    reference: str, output: str, columns: str, source: str, target: str, given: str, parameters: str
+) -> None:
     function = load(reference)
     optional: dict[str, object] = {}
     if given:
@@ -43,7 +45,7 @@ def main(reference: str, output: str, source: str, target: str, given: str, para
     elif isinstance(result, str | os.PathLike):
         shutil.copyfile(result, output)
     elif result is not None:
-        alignment = as_alignment(result, "the matcher's result")
+        alignment = as_alignment(result, "the matcher's result", json.loads(columns))
         proposed = alignment.submitted() if isinstance(alignment, Candidates) else alignment
         with open(output, "w", encoding="utf-8") as file:
             file.writelines(alignment_xml.write(proposed))

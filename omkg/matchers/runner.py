@@ -44,6 +44,8 @@ class MatcherJob:
     shared_cores: bool = False
     fingerprint: str = ""
     environment: Environment = field(default_factory=Environment)
+    # The roles of columns, in the input alignment and in what a function returns.
+    columns: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -54,8 +56,9 @@ def perform(job: MatcherJob) -> tuple[Execution, bytes]:
     """The record of the run, and the alignment's contents, since its file goes with the scratch folder."""
     limits = job.limits.on(machine().memory)
     with tempfile.TemporaryDirectory(prefix="omkg-run-", ignore_cleanup_errors=True) as folder:
+        inputs = _inputs(job, Path(folder))
         scratch = Scratch(
-            Path(folder), _inputs(job, Path(folder)), limits.timeout, limits.memory or 0, job.environment
+            Path(folder), inputs, limits.timeout, limits.memory or 0, job.environment, job.columns
         )
         with about(job.matcher):
             _install(job.matcher, scratch)
@@ -91,7 +94,8 @@ def _inputs(job: MatcherJob, folder: Path) -> dict[str, Path]:
         inputs[side].write_bytes(read_bytes(ontology))
     if job.input:
         inputs["inputAlignment"] = folder / "input.rdf"
-        inputs["inputAlignment"].write_text("".join(alignment_xml.write(read_alignment(job.input))), "utf-8")
+        given = read_alignment(job.input, job.columns)
+        inputs["inputAlignment"].write_text("".join(alignment_xml.write(given)), "utf-8")
     if job.parameters:
         inputs["parameters"] = folder / "parameters.json"
         inputs["parameters"].write_text(job.parameters, "utf-8")

@@ -19,6 +19,7 @@ class Scratch:
     timeout: float
     memory: int
     passed: Environment = field(default_factory=Environment)
+    columns: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def work(self) -> Path:

@@ -34,7 +34,7 @@ from omkg.model.track import Document, Track
 from omkg.model.units import Amount, seconds, size_in_bytes
 from omkg.scoring.batches import check_measurable
 from omkg.scoring.inputs import NEEDS, MeasureInputs, budget_of
-from omkg.scoring.preparing import check_track_rules, rules
+from omkg.scoring.preparing import check_track_rules, rules, stated_rules
 from omkg.store.store import Store
 from omkg.views.cube.efficiency import run_table, run_view
 from omkg.views.cube.view import Aggregate
@@ -63,6 +63,8 @@ def run(
     input: bool | None = None,
     again: Again = "none",
     profile: str | Path | Profile | None = None,
+    columns: Mapping[str, str] | None = None,
+    skip_unmet_rules: bool = False,
     measures: MeasureChoice = (),
     by: Names = "system",
     aggregate: Aggregate = "micro",
@@ -95,7 +97,7 @@ def run(
         "repeat": repeat,
         "parallel": parallel,
         "input": input,
-        "profile": profile,
+        "profile": stated_rules(profile or plan.profile, None, columns, None, (), skip_unmet_rules),
     }
     stated |= {"tests": names(tests) or None, "seals_client": seals_client}
     plan = replace(
@@ -140,7 +142,9 @@ def _carry_out(
                     )
                 kinds.kind_of(matcher).check(matcher)
         workers = stack.enter_context(executor(scheduler))
-        evaluations = _evaluations(plan, list(_tracks(plan, home, scratch, stack)), home)
+        profile = rules(plan.profile, None) if plan.profile else None
+        tracks = list(_tracks(plan, profile or Profile(), home, scratch, stack))
+        evaluations = _evaluations(plan, tracks, profile, home)
         # Makes the store, so that one that cannot be written is known now.
         with home.write():
             pass
@@ -191,9 +195,11 @@ def _ready(
     return kinds.with_seals_client(matcher, plan.seals_client)
 
 
-def _tracks(plan: CampaignPlan, home: Store, scratch: Path, stack: ExitStack) -> Iterator[Track]:
+def _tracks(
+    plan: CampaignPlan, profile: Profile, home: Store, scratch: Path, stack: ExitStack
+) -> Iterator[Track]:
     for path in plan.tracks:
-        yield read_track(stack.enter_context(opened(path)))
+        yield read_track(stack.enter_context(opened(path)), profile.columns)
     for number, (name, generation) in enumerate(plan.generate.items()):
         if name in plan.unseeded:
             generation = replace(generation, seed=_seed(plan, name, home))
@@ -212,7 +218,9 @@ def _campaign_name(plan: CampaignPlan, track: str) -> str:
     return f"{plan.name}-{track}" if len(plan.tracks) + len(plan.generate) > 1 else plan.name
 
 
-def _evaluations(plan: CampaignPlan, tracks: list[Track], home: Store) -> list[Evaluation]:
+def _evaluations(
+    plan: CampaignPlan, tracks: list[Track], profile: Profile | None, home: Store
+) -> list[Evaluation]:
     """A campaign has one track, so several tracks make several campaigns."""
     if len({track.name for track in tracks}) < len(tracks):
         raise OmkgError("two tracks have the same name")
@@ -224,7 +232,7 @@ def _evaluations(plan: CampaignPlan, tracks: list[Track], home: Store) -> list[E
     if any("sample" in family.needs for family in families_of(chosen)):
         raise OmkgError(f"sampled measures need {NEEDS['sample']}. Add them afterwards with `omkg measure`")
     inputs = MeasureInputs(plan.budget, measures=chosen)
-    profile, reader = rules(plan.profile, None) if plan.profile else None, home.read(or_empty=True)
+    reader = home.read(or_empty=True)
     description = plan.workflow and plan.workflow.description
     for track in tracks:
         cases = [case for case in track.cases if any(fnmatchcase(case.name, p) for p in plan.tests or ["*"])]

@@ -19,6 +19,7 @@ from omkg.model.digests import text_digest
 from omkg.model.errors import OmkgError
 from omkg.model.notices import notify, plural
 from omkg.model.plan import CampaignPlan
+from omkg.model.profile import Profile
 from omkg.model.tool import Execution, Matcher, RunLimits
 from omkg.model.track import MISSING, OK, Document, RunKey, TestCase
 from omkg.workflows.campaigns.planning import Evaluation
@@ -42,7 +43,7 @@ class Schedule:
 def jobs_of(plan: CampaignPlan, matchers: Sequence[Matcher], evaluation: Evaluation) -> Iterator[MatcherJob]:
     """Repeats come last, so that a slow spell of the machine does not fall on one system alone."""
     digests, beside = {matcher.name: _digest(matcher) for matcher in matchers}, cache(companions)
-    once = []
+    once, columns = [], dict((evaluation.campaign.profile or Profile()).columns)
     for case in evaluation.track.cases:
         source, target = case.source, case.target
         if not (source and target):
@@ -58,7 +59,8 @@ def jobs_of(plan: CampaignPlan, matchers: Sequence[Matcher], evaluation: Evaluat
             job = MatcherJob(
                 matcher, case.name, source, target, case.input if plan.input else None, imports, text
             )
-            once.append(replace(job, fingerprint=_hash([digests[matcher.name], given, text])))
+            fingerprint = _hash([digests[matcher.name], given, text])
+            once.append(replace(job, fingerprint=fingerprint, columns=columns))
     environment, shared_cores = Environment(plan.blind, plan.env), plan.parallel > 1
     for repeat in range(1, plan.repeat + 1):
         yield from (

@@ -241,3 +241,20 @@ def test_bad_input_is_refused_before_anything_runs_or_is_stored(track, omkg_cli,
     result = omkg_cli("run", track, "--campaign=c", *options)
     assert result.exit_code == 1 and message in result.stderr
     assert not omkg.Store.at().exists()
+
+
+def test_the_user_names_a_column_of_a_functions_result(track):
+    def match(source, target):
+        return [{"source": A + "Paper", "target": B + "paper", "reviewed": "no"}]
+
+    assert omkg.run(track, "unnamed", {"M": match})["failed"] == [2]
+    named = omkg.run(track, "named", {"M": match}, columns={"reviewed": "decision"})
+    assert (named["tp"], named["fp"]) == ([0], [0])
+    ignored = omkg.run(track, "ignored", {"M": match}, columns={"reviewed": "ignore"})
+    assert ignored["tp"] == [2]
+
+
+def test_a_profile_whose_rules_lack_their_files_needs_the_users_word(track):
+    with pytest.raises(omkg.OmkgError, match="needs the training cells"):
+        omkg.run(track, "first", ["equal-names"], profile="bio-ml")
+    assert omkg.run(track, "first", ["equal-names"], profile="bio-ml", skip_unmet_rules=True)["tp"] == [2]
