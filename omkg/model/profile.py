@@ -23,6 +23,7 @@ class Profile:
     drop_identities: bool = False
     drop_unaligned: bool = False
     drop_training: bool = False
+    drop_assertions: bool = False
     minimum_confidence: float = 0.0
     baseline: Literal["names", "words"] = "names"
     empty_is_perfect: bool = False
