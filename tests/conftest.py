@@ -19,6 +19,13 @@ def oaei():
     return OAEI
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_cache():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OMKG_CACHE", "off")
+        yield
+
+
 @pytest.fixture(autouse=True)
 def no_stray_store(monkeypatch, tmp_path):
     monkeypatch.setenv("OMKG_STORE", str(tmp_path / "store"))

@@ -4,6 +4,7 @@ from pyoxigraph import RdfFormat, parse, serialize
 
 from omkg.measures.catalogue import families_of, resolve
 from omkg.measures.comparison import judge
+from omkg.measures.families.coherence import merger_of
 from omkg.measures.observe import observe
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
@@ -17,8 +18,8 @@ S, T = "http://example.org/s#", "http://example.org/t#"
 SOURCE = """:Paper rdfs:subClassOf :Document . :Author rdfs:subClassOf :Person .
     :Document owl:disjointWith :Person . :Review rdfs:subClassOf :Document ."""
 TARGET = ":Article rdfs:subClassOf :Text . :Short rdfs:subClassOf :Article . :Human a owl:Class ."
-# One axiom that the graph cannot express, which sends every question to HermiT.
-BEYOND_THE_GRAPH = " :Either rdfs:subClassOf [ a owl:Class ; owl:unionOf (:Left :Right) ] ."
+# Axioms that leave every class in doubt, which sends every question to HermiT.
+BEYOND_THE_GRAPH = " owl:Thing rdfs:subClassOf :Either . :Either owl:disjointUnionOf (:Left :Right) ."
 
 
 def turtle(namespace, text):
@@ -49,6 +50,10 @@ def task(source=SOURCE, target=TARGET, reference=None, **details):
         load_target=lambda: ontology(T, target),
         **details,
     )
+
+
+def merger(on):
+    return merger_of(judge(alignment(), on))
 
 
 def scores(found, on, *measures, system=""):

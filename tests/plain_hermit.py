@@ -9,6 +9,10 @@ import sys
 from contextlib import contextmanager
 
 
+class Refused(Exception):
+    """The ontology is outside OWL 2 DL."""
+
+
 @contextmanager
 def plain_hermit():
     """Gives a function from an ontology to {entity: all that is above it}, or to None if it has no model."""
@@ -18,6 +22,8 @@ def plain_hermit():
         def classify(text, properties=False):
             print(json.dumps([text, properties]), file=process.stdin, flush=True)
             above = json.loads(process.stdout.readline())
+            if isinstance(above, str):
+                raise Refused(above)
             return above and {name: set(names) for name, names in above.items()}
 
         yield classify
@@ -26,7 +32,7 @@ def plain_hermit():
 def serve():
     import jpype
 
-    from omkg.reasoning.hermit import java, start_java
+    from omkg.reasoning.hermit.session import java, start_java
 
     start_java(512)
     for line in sys.stdin:
@@ -35,7 +41,11 @@ def serve():
         ontology = manager.createOntology()
         parser = jpype.JClass("org.coode.owlapi.functionalparser.OWLFunctionalSyntaxOWLParser")
         parser().parse(java("owlapi.io.StringDocumentSource")(text), ontology)
-        reasoner = java("HermiT.Reasoner")(ontology)
+        try:
+            reasoner = java("HermiT.Reasoner")(ontology)
+        except java("java.lang.IllegalArgumentException") as error:
+            print(json.dumps(str(error)), flush=True)
+            continue
         print(
             json.dumps(closure(reasoner, ontology, properties) if reasoner.isConsistent() else None),
             flush=True,

@@ -9,7 +9,7 @@ LEAST_MEGABYTES = 16
 
 @dataclass(frozen=True)
 class Budget:
-    # For each classification, and for each search for a minimum repair.
+    # For each stage of reasoning on one merge, and for each search for a minimum repair.
     seconds: float = 300
     # HermiT's heap.
     megabytes: int = 4000

@@ -1,45 +1,29 @@
 """Counting what alignments entail: within each ontology, and between the two."""
 
 from collections.abc import Collection, Iterable
-from functools import cached_property
 from itertools import chain
 
 from omkg.model.alignment import Cell
+from omkg.reasoning.clock import UndecidedError
 from omkg.reasoning.hierarchy import Hierarchy
-from omkg.reasoning.merger import BOTH, Merger
+from omkg.reasoning.merger import Merger
 from omkg.reasoning.nodes import DATA, FORTH
-from omkg.reasoning.worker import UndecidedError
 
 
-class Conservativity:
-    """Each ontology's own subsumptions, counted once for all alignments of a test case."""
+def count_violations(merger: Merger, merged: Hierarchy) -> int:
+    """New subsumptions between satisfiable classes of one ontology.
 
-    def __init__(self, merger: Merger) -> None:
-        self.merger = merger
-
-    @cached_property
-    def _own(self) -> list[list[int]] | str:
-        try:
-            return [self.merger.alone(side).count_above(self.merger.theories[side].classes) for side in BOTH]
-        except UndecidedError as error:
-            return str(error)
-
-    def violations(self, merged: Hierarchy) -> int:
-        """New subsumptions between satisfiable classes of one ontology.
-
-        The merge keeps every old subsumption, and all that is above a satisfiable class is
-        satisfiable, so two counts for each class are enough.
-        """
-        if isinstance(self._own, str):
-            raise UndecidedError(self._own)
-        return sum(
-            after - before
-            for theory, own in zip(self.merger.theories, self._own, strict=True)
-            for name, before, after in zip(
-                theory.classes, own, merged.count_above(theory.classes), strict=True
-            )
-            if not merged.is_empty(name)
-        )
+    The merge keeps every old subsumption, and all that is above a satisfiable class is
+    satisfiable, so two counts for each class are enough.
+    """
+    if isinstance(merger.own_counts, str):
+        raise UndecidedError(merger.own_counts)
+    return sum(
+        after - before
+        for logic, own in zip(merger.knowledge.logics, merger.own_counts, strict=True)
+        for name, before, after in zip(logic.classes, own, merged.count_above(logic.classes), strict=True)
+        if not merged.is_empty(name)
+    )
 
 
 def count_entailed(merger: Merger, merged: Hierarchy, stated: Collection[Cell], asked: Iterable[Cell]) -> int:
@@ -61,8 +45,8 @@ def count_closures(
     both = first = second = 0
     for sign in ("", FORTH, DATA):
         source, target = (
-            [role for role in theory.roles if role[0] == sign] if sign else theory.classes
-            for theory in merger.theories
+            [role for role in logic.roles if role[0] == sign] if sign else logic.classes
+            for logic in merger.knowledge.logics
         )
         for rows, columns in ((source, target), (target, source)):
             for blocks in zip(*(each.above(rows, columns) for each in (found, expected, given)), strict=True):

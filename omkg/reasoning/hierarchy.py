@@ -1,23 +1,15 @@
 """Which entities are below which, answered in bulk with bit sets."""
 
-import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
-from urllib.parse import unquote
 
 from omkg.model.namespaces import OWL
-from omkg.reasoning.nodes import BACK, DATA, FORTH, NOTHING, THING, Subsumption
+from omkg.reasoning.nodes import FORTH, THING, Subsumption
 
 # Superclasses are counted this many at a time, so memory grows with the classes and not their square.
 BLOCK = 8192
 
 _TOPS = (THING, FORTH + OWL + "topObjectProperty")
-_BOTTOMS = {NOTHING, FORTH + OWL + "bottomObjectProperty", DATA + OWL + "bottomDataProperty"}
-_AXIOM = re.compile(r"^(Sub|Equivalent)(Class|Object|Data)\w*\((.*)\)$", re.MULTILINE)
-# HermiT opens the IRIs of equivalent data properties with ">".
-_ENTITY = re.compile(r"(ObjectInverseOf\( ?)?[<>]([^<> ]+)>")
 
 
 class Hierarchy:
@@ -27,21 +19,6 @@ class Hierarchy:
         self, up: Mapping[str, Sequence[str]], empty: Collection[str], consistent: bool = True
     ) -> None:
         self.up, self.empty, self.consistent = up, empty, consistent
-
-    @classmethod
-    def parse(cls, text: str | None) -> "Hierarchy":
-        """From what HermiT prints."""
-        up: dict[str, list[str]] = defaultdict(list)
-        empty = set(_BOTTOMS)
-        for form, kind, body in _AXIOM.findall((text or "").replace("\r", "")):
-            sign = {"Class": "", "Object": FORTH, "Data": DATA}[kind]
-            nodes = [(BACK if turned else sign) + unquote(iri) for turned, iri in _ENTITY.findall(body)]
-            if form == "Equivalent" and not _BOTTOMS.isdisjoint(nodes):
-                empty.update(nodes)
-                continue
-            for sub, sup in pairwise(nodes if form == "Sub" else [*nodes, nodes[0]]):
-                up[sub].append(sup)
-        return cls({node: sorted(up[node]) for node in sorted(up)}, empty, text is not None)
 
     def is_empty(self, node: str) -> bool:
         return not self.consistent or node in self.empty
@@ -94,7 +71,7 @@ class Hierarchy:
         """Equivalent nodes as one numbered group, and each group's parents, which have lower numbers."""
         group: dict[str, int] = {}
         parents: list[tuple[int, ...]] = []
-        for number, members in enumerate(_components(self.up)):
+        for number, members in enumerate(components(self.up)):
             group.update(dict.fromkeys(members, number))
             parents.append(
                 tuple({group[sup] for node in members for sup in self.up.get(node, ())} - {number})
@@ -102,7 +79,7 @@ class Hierarchy:
         return group, parents
 
 
-def _components(up: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:
+def components(up: Mapping[str, Sequence[str]]) -> Iterator[list[str]]:
     """Strongly connected components, each after all that it reaches (Gabow's path-based method)."""
     finished = -1
     place: dict[str, int] = {}

@@ -1,45 +1,77 @@
 """Two ontologies, and what follows from them together with some cells."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from omkg.model.alignment import BROADER, EQUIVALENT, NARROWER, Cell
 from omkg.model.budget import Budget
 from omkg.model.ontology import Ontology
-from omkg.reasoning.clashes import Graph
-from omkg.reasoning.hierarchy import Hierarchy
+from omkg.reasoning.cache import Entry
+from omkg.reasoning.clock import Clock
+from omkg.reasoning.knowledge import Knowledge
+from omkg.reasoning.merge import Merge
 from omkg.reasoning.nodes import DATA, FORTH, NOTHING, THING, Subsumption
-from omkg.reasoning.theory import Theory
-from omkg.reasoning.worker import WORKER, UndecidedError
+from omkg.reasoning.owl.reading import read_logic
+from omkg.reasoning.status import Status, settle
 
-BOTH = (0, 1)
 # Systems often give equal alignments for small ontologies, whose merges are cheap to keep.
 KEPT_MERGES, KEPT_CLASSES = 3, 50_000
 
 
-@dataclass(frozen=True)
-class Merge:
-    hierarchy: Hierarchy
-    # Why the hierarchy holds only what the graph proves, if HermiT was needed and gave no answer.
-    limit: str = ""
-
-
 class Merger:
-    """Prepared once for a test case and asked about each of its alignments."""
+    """Prepared once for a test case and asked about each of its alignments.
 
-    def __init__(self, source: Ontology, target: Ontology, budget: Budget = Budget()) -> None:  # noqa: B008
-        self.theories = (Theory.of(source), Theory.of(target))
+    `first` is the alignment that will be asked about first. Whatever is satisfiable with its cells is
+    so without them, which spares most of the work on the ontologies alone.
+    """
+
+    def __init__(
+        self,
+        source: Ontology,
+        target: Ontology,
+        budget: Budget,
+        assertions: bool = True,
+        first: Iterable[Cell] = (),
+    ) -> None:
         self.budget = budget
-        self.complete = all(theory.complete for theory in self.theories)
-        self.classes = tuple(dict.fromkeys(name for theory in self.theories for name in theory.classes))
-        roles = (role for theory in self.theories for role in theory.roles)
-        self._nodes = {node: node for node in (THING, NOTHING, *self.classes, *roles)}
-        self._merges: dict[tuple[frozenset[Subsumption], bool], Merge] = {}
-        self._answers: dict[str, list[tuple[frozenset[Subsumption], bool]]] = {}
-        # The worker remembers whose ontologies it holds without keeping them alive here.
-        self._token = object()
+        self._merges: dict[frozenset[Subsumption], Merge] = {}
+        entry = Entry.of((source, target), assertions)
+        self.knowledge: Knowledge
+        # What holds before any cell is added.
+        self.baseline: Status
+        if found := entry.read():
+            self.knowledge, self.baseline = found
+        else:
+            self.knowledge = Knowledge(
+                [read_logic(source, "s", assertions), read_logic(target, "t", assertions)]
+            )
+            self._prepare(first)
+            if not self.baseline.limit:
+                entry.write((self.knowledge, self.baseline))
+        self.classes = self.knowledge.graph.classes
+        # The named classes that may be satisfiable before any cell is added, and those that are known to be.
+        self.possible = [name for name in self.classes if name not in self.baseline.empty]
+        self.satisfiable = [name for name in self.possible if name not in self.baseline.undecided]
+
+    def _prepare(self, first: Iterable[Cell]) -> None:
+        self.baseline, graph = Status(), self.knowledge.graph
+        if self.knowledge.harmless:
+            return
+        merge = self.merge(first)
+        failing = merge.closure.empty | merge.closure.doubtful
+        names = [name for name in graph.classes if name in failing or not merge.closure.consistent]
+        clock = Clock(self.budget)
+        closure = self.knowledge.closure({}, clock, [THING, *names, *graph.individuals])
+        status = settle(self.knowledge, closure, names, clock, Status())
+        graph.add((name, NOTHING) for name in names if name in status.empty)
+        limit = status.limit and f"on the ontologies alone, {status.limit}"
+        self.baseline = merge.baseline = replace(status, limit=limit, problem=None)
+
+    @cached_property
+    def _nodes(self) -> dict[str, str]:
+        roles = (role for logic in self.knowledge.logics for role in logic.roles)
+        return {node: node for node in (THING, NOTHING, *self.knowledge.graph.classes, *roles)}
 
     def inclusions(self, cell: Cell) -> tuple[Subsumption, ...]:
         """What a cell says. Only =, < and > between two known entities of one kind say anything."""
@@ -55,79 +87,31 @@ class Merger:
         """The cells that give axioms."""
         return {cell: axioms for cell in cells if cell[0] != cell[1] and (axioms := self.inclusions(cell))}
 
-    def merge(self, cells: Iterable[Cell], properties: bool = False) -> Merge:
-        """The hierarchy of the classes, and of the properties if asked, under these cells."""
-        axioms = frozenset(axiom for some in self.translate(cells).values() for axiom in some)
-        # Two ranges can leave a data property without values, which the graph does not see.
-        ranges = self.theories[0].data_ranges | self.theories[1].data_ranges
-        by_graph = self.complete and not (properties and ranges)
-        key = axioms, properties and not by_graph
-        merge = self._merges.pop(key, None) or self._classify(sorted(axioms), key[1], by_graph)
-        self._merges[key] = merge
+    def merge(self, cells: Iterable[Cell]) -> Merge:
+        inclusions = frozenset(each for some in self.translate(cells).values() for each in some)
+        merge = self._merges.pop(inclusions, None) or Merge(
+            self.knowledge, {0: sorted(inclusions)}, self.budget, self.baseline
+        )
+        self._merges[inclusions] = merge
         if len(self._merges) > KEPT_MERGES + KEPT_CLASSES // len(self._nodes):
             del self._merges[next(iter(self._merges))]
         return merge
 
-    def _classify(self, axioms: list[Subsumption], properties: bool, by_graph: bool) -> Merge:
-        limit = "" if by_graph else self.baseline.limit
-        if not by_graph and not limit:
-            try:
-                return Merge(self._by_hermit(BOTH, axioms, properties))
-            except UndecidedError as error:
-                limit = str(error)
-        return Merge(self.graph.hierarchy({0: axioms}), limit)
-
-    @cached_property
-    def baseline(self) -> Merge:
-        """The two ontologies side by side, with no cell."""
-        if self.complete:
-            return Merge(self.graph.hierarchy({}))
-        try:
-            return Merge(self._by_hermit(BOTH, [], False))
-        except UndecidedError as error:
-            return Merge(Graph(self.theories).hierarchy({}), f"on the ontologies alone, {error}")
-
-    @cached_property
-    def graph(self) -> Graph:
-        if self.complete:
-            return Graph(self.theories)
-        known = self.baseline.hierarchy
-        edges = [(sub, sup) for sub, parents in known.up.items() for sup in parents]
-        return Graph(
-            self.theories, edges + [(name, NOTHING) for name in self.classes if known.is_empty(name)]
-        )
-
-    @cached_property
-    def satisfiable(self) -> list[str]:
-        """The named classes that are satisfiable before any cell is added."""
-        return [name for name in self.classes if not self.baseline.hierarchy.is_empty(name)]
-
     def unsatisfiable(self, merge: Merge) -> list[str]:
-        return [name for name in self.satisfiable if merge.hierarchy.is_empty(name)]
+        """The classes that are known to have become so."""
+        return list(filter(merge.status.empty.__contains__, self.satisfiable))
 
-    def alone(self, side: int) -> Hierarchy:
-        theory = self.theories[side]
-        return Graph([theory]).hierarchy({}) if theory.complete else self._by_hermit((side,), [], False)
+    def limit(self, merge: Merge) -> str:
+        """Why there may be more of those, if there may."""
+        return self.baseline.limit or merge.status.limit
 
-    def first_empty(
-        self, axioms: Sequence[Subsumption], classes: Sequence[str], seconds: float
-    ) -> str | None:
-        """By HermiT: owl:Thing if the merge is inconsistent, else the first unsatisfiable class, if any."""
-        return self._ask(("first_empty", BOTH, axioms, classes), seconds)
-
-    def empties(self, axioms: Sequence[Subsumption], name: str, seconds: float) -> bool:
-        """Systems make the same mistakes, and an answer settles every larger or every smaller set."""
-        asked, answers = frozenset(axioms), self._answers.setdefault(name, [])
-        for known, empty in answers:
-            if known <= asked if empty else asked <= known:
-                return empty
-        answers.append((asked, self.first_empty(axioms, [name], seconds) is not None))
-        return answers[-1][1]
-
-    def _by_hermit(
-        self, sides: tuple[int, ...], axioms: Sequence[Subsumption], properties: bool
-    ) -> Hierarchy:
-        return Hierarchy.parse(self._ask(("classify", sides, axioms, properties), self.budget.seconds))
-
-    def _ask(self, request: tuple[Any, ...], seconds: float) -> Any:
-        return WORKER.ask(self._token, self.theories, request, self.budget, seconds)
+    @cached_property
+    def own_counts(self) -> list[list[int]] | str:
+        """For each ontology alone, how many classes each of its classes is below; or why that is not known."""
+        counts = []
+        for logic in self.knowledge.logics:
+            own = Merge(Knowledge([logic]), {}, self.budget, Status()).classification()
+            if own.limit:
+                return own.limit
+            counts.append(own.hierarchy.count_above(logic.classes))
+        return counts

@@ -1,23 +1,31 @@
 """Random small ontologies: omkg against plain HermiT, and against brute force for the minimum."""
 
+import operator
 import os
+import re
+from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from logic import S, T, scores
-from plain_hermit import plain_hermit
+from plain_hermit import Refused, plain_hermit
 
 from omkg.formats.ontology.ontologies import read_ontology
 from omkg.measures.comparison import judge
-from omkg.measures.families.coherence import merger_of, repair_of
+from omkg.measures.families.coherence import repair_of
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
 from omkg.model.namespaces import OWL
 from omkg.model.track import Document
+from omkg.reasoning import status
+from omkg.reasoning.clock import UndecidedError
+from omkg.reasoning.hermit.worker import WORKER
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.model.notices.Notice")
-SEEDS = int(os.environ.get("OMKG_TEST_SEEDS", 25))
+SEEDS = int(os.environ.get("OMKG_TEST_SEEDS", 12))
 THING, NOTHING = OWL + "Thing", OWL + "Nothing"
 CLASSES, ROLES = [f"C{number}" for number in range(7)], ["r", "s", "t"]
 VALUES = ["d", "e"]
@@ -44,7 +52,46 @@ GRAPH = [
     "ClassAssertion(C I)",
     "ObjectPropertyAssertion(P I I)",
 ]
+EL = [
+    *["EquivalentClasses(C ObjectIntersectionOf(C ObjectSomeValuesFrom(P C)))"] * 3,
+    *["SubClassOf(C ObjectSomeValuesFrom(P C))"] * 2,
+    "EquivalentClasses(C ObjectIntersectionOf(C C C))",
+    "EquivalentClasses(C ObjectSomeValuesFrom(P C))",
+    "SubClassOf(ObjectSomeValuesFrom(P ObjectIntersectionOf(C ObjectSomeValuesFrom(P C))) C)",
+    "SubClassOf(ObjectIntersectionOf(C C) owl:Nothing)",
+    "DisjointClasses(C ObjectSomeValuesFrom(P C))",
+    "TransitiveObjectProperty(P)",
+    "SubObjectPropertyOf(ObjectPropertyChain(P1 P2) P3)",
+    "SubObjectPropertyOf(ObjectPropertyChain(P3 P1) P3)",
+]
+HORN = [
+    *["SubClassOf(C ObjectAllValuesFrom(R C))"] * 2,
+    *["SubClassOf(C ObjectSomeValuesFrom(R C))"] * 2,
+    "SubClassOf(C ObjectAllValuesFrom(R ObjectAllValuesFrom(R ObjectComplementOf(C))))",
+    "EquivalentClasses(C ObjectIntersectionOf(C ObjectSomeValuesFrom(R C)))",
+    "SubClassOf(ObjectSomeValuesFrom(R ObjectUnionOf(C C)) C)",
+    "SubClassOf(C ObjectMaxCardinality(0 R C))",
+]
 BEYOND = [
+    "EquivalentClasses(C ObjectUnionOf(C C))",
+    "EquivalentClasses(C ObjectIntersectionOf(C ObjectAllValuesFrom(R C)))",
+    "EquivalentClasses(C ObjectComplementOf(C))",
+    "EquivalentClasses(C ObjectOneOf(I I))",
+    "EquivalentClasses(C ObjectHasValue(P I))",
+    "EquivalentClasses(C ObjectMinCardinality(2 R C))",
+    "SubClassOf(C ObjectMaxCardinality(1 R))",
+    "SubClassOf(C ObjectExactCardinality(1 P C))",
+    "SubClassOf(C ObjectHasSelf(P))",
+    "DisjointUnion(C C C)",
+    "InverseFunctionalObjectProperty(P)",
+    "IrreflexiveObjectProperty(P)",
+    "AsymmetricObjectProperty(P)",
+    "ReflexiveObjectProperty(P)",
+    "DisjointObjectProperties(P1 P2)",
+    "DataPropertyRange(D <http://www.w3.org/2001/XMLSchema#string>)",
+    "SubClassOf(C DataMaxCardinality(0 D))",
+    'DataPropertyAssertion(D I "a")',
+    "DifferentIndividuals(I1 I2)",
     "SubClassOf(C ObjectUnionOf(C C))",
     "EquivalentClasses(C ObjectIntersectionOf(C C))",
     "EquivalentClasses(C ObjectSomeValuesFrom(R C))",
@@ -55,6 +102,16 @@ BEYOND = [
     "SubClassOf(C DataSomeValuesFrom(D <http://www.w3.org/2001/XMLSchema#int>))",
     "ObjectPropertyDomain(P ObjectUnionOf(C C))",
 ]
+TRANSITIVE = ["TransitiveObjectProperty(P)"]
+ONE_WAY = [form for form in GRAPH if not re.search(r"\bR\b|Inverse|Symmetric|Assertion|Range", form)]
+# Which forms a side has, and how many. OWL 2 DL does not allow a transitive property to be counted.
+KINDS = {
+    "graph": [(GRAPH, 7), (TRANSITIVE, 1)],
+    "el": [(ONE_WAY, 4), (EL, 5)],
+    "horn": [(GRAPH, 5), (HORN, 4)],
+    "chains": [(GRAPH, 5), (EL, 4)],
+    "beyond": [(GRAPH, 6), (HORN, 1), (BEYOND, 3)],
+}
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +120,7 @@ def hermit():
         yield classify
 
 
-def axioms(chance, namespace, beyond):
+def axioms(chance, namespace, kind):
     def fill(form):
         classes = chance.sample(CLASSES, 4)
         words = []
@@ -74,6 +131,8 @@ def axioms(chance, namespace, beyond):
                 if word == "C"
                 else {
                     "P": role,
+                    **{f"P{place}": f"<{namespace}{name}>" for place, name in enumerate(ROLES, 1)},
+                    **{f"I{place}": f"<{namespace}{name}>" for place, name in enumerate("ab", 1)},
                     "D": f"<{namespace}{chance.choice(VALUES)}>",
                     "R": role if chance.random() < 0.8 else f"ObjectInverseOf({role})",
                     "I": f"<{namespace}{chance.choice('ab')}>",
@@ -81,9 +140,7 @@ def axioms(chance, namespace, beyond):
             )
         return " ".join(words)
 
-    forms = chance.choices(GRAPH, k=7) + (chance.choices(BEYOND, k=3) if beyond else [])
-    # OWL 2 DL does not allow a transitive property to be counted.
-    forms += [] if beyond else ["TransitiveObjectProperty(P)"]
+    forms = [form for some, count in KINDS[kind] for form in chance.choices(some, k=count)]
     return [
         *(f"Declaration(Class(<{namespace}{name}>))" for name in CLASSES),
         *(f"Declaration(ObjectProperty(<{namespace}{name}>))" for name in ROLES),
@@ -127,11 +184,32 @@ def holds(above, sub, sup):
     return above is None or sup in above[sub] or NOTHING in above[sub]
 
 
-@pytest.mark.parametrize("beyond", [False, True], ids=["graph", "hermit"])
+@pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("seed", range(SEEDS))
-def test_logical_measures_agree_with_plain_hermit(seed, beyond, hermit, tmp_path):
+def test_logical_measures_agree_with_plain_hermit(seed, kind, hermit, tmp_path, monkeypatch):
     chance = Random(seed)
-    sides = [axioms(chance, namespace, beyond) for namespace in (S, T)]
+    # Small as they are, half of the cases take the way of those with many assertions.
+    monkeypatch.setattr(status, "MANY_ASSERTIONS", 200 * (seed % 2))
+    while True:
+        # Chains that cells join into a circle leave the oracle without an answer.
+        with suppress(Refused):
+            return compare(chance, kind, hermit, tmp_path)
+
+
+def check_without_hermit(found, task, truth, exact):
+    """What the fast pass gives alone is either right or a bound that holds."""
+    measures = ("coherent", "unsatisfiable_classes", "min_removals", "conservativity_violations")
+    with patch.object(WORKER, "ask", side_effect=UndecidedError("no HermiT")):
+        got = scores(found, replace(task, _shared={}), *measures, *([] if exact else ["semantic_recall"]))
+    assert not (exact and got.bounds)
+    assert ("coherent" in got.values) != got.values.pop("undecided")
+    for name in got.values.keys() & truth.keys():
+        holds = {None: operator.eq, "lower": operator.le, "upper": operator.ge}[got.bounds.get(name)]
+        assert holds(got.values[name], truth[name]), name
+
+
+def compare(chance, kind, hermit, tmp_path):
+    sides = [axioms(chance, namespace, kind) for namespace in (S, T)]
     both = sides[0] + sides[1]
     found, reference = random_cells(chance), random_cells(chance)
     loaded = []
@@ -141,24 +219,25 @@ def test_logical_measures_agree_with_plain_hermit(seed, beyond, hermit, tmp_path
     task = MatchingTask(reference=reference, load_source=lambda: loaded[0], load_target=lambda: loaded[1])
     measures = [
         "coherent",
+        "unsatisfiable_classes",
         "min_removals",
         "conservativity_violations",
         "semantic_recall",
         "restricted_semantic_f1",
     ]
-    got = scores(found, task, *measures)
     before = hermit(text(both), True)
+    merged, expected = (hermit(text(both, each.cells), True) for each in (found, reference))
+    got = scores(found, task, *measures)
     if before is None:
         assert not got.values
         return
-    assert task.shared(merger_of).complete != beyond
     assert not got.bounds
+    check_without_hermit(found, task, got.values, exact=kind in ("graph", "horn"))
 
     def coherent(cells):
         above = hermit(text(both, cells))
         return above is not None and empty(above) == empty(before)
 
-    merged, expected = (hermit(text(both, each.cells), True) for each in (found, reference))
     assert got.values["inconsistent"] == (merged is None)
     assert got.values["coherent"] == coherent(found.cells)
     if merged is not None:

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from omkg.reasoning import hierarchy
-from omkg.reasoning.hitting import Hitter, without_supersets
-from omkg.reasoning.repair import smallest
+from omkg.reasoning.repair.hitting import Hitter, without_supersets
+from omkg.reasoning.repair.search import smallest
 
 NODES = list("abcdefghij")
 conflicts = st.lists(st.frozensets(st.integers(0, 8), min_size=1, max_size=3), max_size=14, unique=True)

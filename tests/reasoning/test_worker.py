@@ -5,14 +5,12 @@ import threading
 
 import psutil
 import pytest
-from logic import BEYOND_THE_GRAPH, SOURCE, TARGET, alignment, scores, task
+from logic import BEYOND_THE_GRAPH, SOURCE, TARGET, alignment, merger, scores, task
 from support import ROOT
 
-from omkg.measures.comparison import judge
-from omkg.measures.families.coherence import merger_of, repair_of
 from omkg.model.budget import Budget
 from omkg.model.errors import OmkgError
-from omkg.reasoning.worker import WORKER
+from omkg.reasoning.hermit.worker import WORKER
 
 ALL = ("coherent", "unsatisfiable_classes", "min_removals", "conservativity_violations")
 # Twelve pigeons, each in one of eleven holes, are easy until a cell says that no two share a hole.
@@ -31,13 +29,13 @@ HARD_CELLS = (
 
 
 def reasoners(process):
-    return [child for child in process.children() if "omkg.reasoning.hermit" in child.cmdline()]
+    return [child for child in process.children() if "omkg.reasoning.hermit.session" in child.cmdline()]
 
 
 def hard_task(seconds):
     """The ontologies alone are classified with time to spare; only then does the limit apply."""
     hard = task(HARD_SOURCE, HARD_TARGET)
-    hard.shared(merger_of).budget = Budget(seconds)
+    merger(hard).budget = Budget(seconds)
     return hard
 
 
@@ -63,7 +61,7 @@ def test_at_the_time_limit_the_worker_is_killed_and_the_graph_gives_bounds():
 def test_a_worker_that_dies_gives_bounds_and_the_next_question_gets_a_new_one():
     hard = hard_task(60)
     threading.Timer(0.3, reasoners(psutil.Process())[0].kill).start()
-    assert "process ended" in hard.shared(merger_of).merge(alignment(HARD_CELLS).cells).limit
+    assert "process ended" in merger(hard).merge(alignment(HARD_CELLS).cells).status.limit
     assert not scores("Paper = Article", hard, "coherent").bounds
 
 
@@ -72,7 +70,9 @@ def test_ontologies_that_were_not_classified_prove_nothing():
     found = scores(
         "Paper = Article, Author = Article", task(SOURCE + BEYOND_THE_GRAPH, budget=Budget(1e-6)), *ALL
     )
-    assert [(found.values[name], found.bounds[name]) for name in ALL] == [(1, "upper"), *[(0, "lower")] * 3]
+    assert [(found.values[name], found.bounds[name]) for name in ALL[1:]] == [(0, "lower")] * 3
+    assert "coherent" not in found.values
+    assert found.values["undecided"] == 1
 
 
 def test_the_memory_limit_holds():
@@ -81,17 +81,7 @@ def test_the_memory_limit_holds():
         f"[ owl:onProperty :p ; owl:allValuesFrom :C{n + 1} ] ."
         for n in range(3)
     )
-    merger = task(doubling, budget=Budget(60, 16)).shared(merger_of)
-    assert "limit of 16 MB" in merger.baseline.limit
-
-
-def test_a_merge_outside_owl_2_dl_gives_bounds_and_the_cause():
-    outside = task(
-        SOURCE + ":p a owl:TransitiveProperty .", TARGET + ":q a owl:ObjectProperty, owl:FunctionalProperty ."
-    )
-    repair = repair_of(judge(alignment("p = q"), outside))
-    assert not repair.verified
-    assert "Non-simple property" in repair.limit
+    assert "limit of 16 MB" in merger(task(doubling, budget=Budget(60, 16))).baseline.limit
 
 
 def test_the_worker_stays_warm_between_test_cases():

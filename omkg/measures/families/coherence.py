@@ -15,74 +15,88 @@ from omkg.model.notices import notify
 from omkg.model.repair import Repair
 
 if TYPE_CHECKING:
-    from omkg.reasoning.entailment import Conservativity
-    from omkg.reasoning.merger import Merge, Merger
+    from omkg.reasoning.merge import Classification, Merge
+    from omkg.reasoning.merger import Merger
 
 
-def merger_of(task: MatchingTask) -> "Merger | None":
+def merger_of(comparison: Comparison) -> "Merger | None":
     """None if the ontologies contradict themselves, since no alignment is then to blame."""
+    prepared = comparison.task.shared(_prepared)
+    if not prepared:
+        prepared.append(_prepare(comparison.task, comparison.alignment.cells))
+    return prepared[0]
+
+
+def _prepared(_: MatchingTask) -> "list[Merger | None]":
+    """A place for the task's merger, which its first alignment helps to prepare."""
+    return []
+
+
+def _prepare(task: MatchingTask, first: Iterable[Cell]) -> "Merger | None":
     from omkg.reasoning.merger import Merger
 
     assert task.source and task.target
-    merger, names = (
-        Merger(task.source, task.target, task.budget),
-        f"{task.source.name} and {task.target.name}",
-    )
-    if not merger.baseline.hierarchy.consistent:
+    merger = Merger(task.source, task.target, task.budget, not task.profile.drop_assertions, first)
+    names = f"{task.source.name} and {task.target.name}"
+    if merger.baseline.consistent is False:
         notify(f"{names} are inconsistent before any cell is added, so logical measures have no value")
         return None
-    if before := len(merger.classes) - len(merger.satisfiable):
+    if before := len(merger.classes) - len(merger.possible):
         notify(f"{names} have unsatisfiable classes of their own ({before:,}), which do not count")
     return merger
 
 
-def merge_of(
-    comparison: Comparison, merger: "Merger", cells: Iterable[Cell], properties: bool = False
-) -> "Merge":
-    merge = merger.merge(cells, properties)
-    if merge.limit:
-        _warn(comparison, merge.limit)
-    return merge
+def classify(comparison: Comparison, merge: "Merge", properties: bool = False) -> "Classification":
+    classified = merge.classification(properties)
+    if classified.limit:
+        _warn(comparison, classified.limit)
+    return classified
 
 
 def _warn(comparison: Comparison, limit: object) -> None:
-    comparison.note(f"some logical measures are only bounds: {limit}")
+    comparison.note(f"some logical measures are only bounds, or have no value: {limit}")
 
 
 def _merged(comparison: Comparison) -> "tuple[Merger, Merge] | None":
-    merger = comparison.task.shared(merger_of)
-    return (merger, merge_of(comparison, merger, comparison.alignment.cells)) if merger else None
+    if not (merger := merger_of(comparison)):
+        return None
+    merge = merger.merge(comparison.alignment.cells)
+    if limit := merger.limit(merge):
+        _warn(comparison, limit)
+    return merger, merge
 
 
-def _count_unsatisfiable(merger: "Merger", merge: "Merge") -> int:
-    # Until the ontologies are classified, any class that the graph finds may have been unsatisfiable before.
-    return 0 if merger.baseline.limit else len(merger.unsatisfiable(merge))
+def _is_coherent(merger: "Merger", merge: "Merge") -> bool | None:
+    if merge.status.consistent is False or merger.unsatisfiable(merge):
+        return False
+    return None if merger.limit(merge) else True
 
 
 def _coherence(comparison: Comparison) -> Scores | None:
-    if not (merged := _merged(comparison)):
+    coherent = _is_coherent(*merged) if (merged := comparison.shared(_merged)) else None
+    return None if coherent is None else Scores({"coherent": int(coherent)})
+
+
+def _consistency(comparison: Comparison) -> Scores | None:
+    if not (merged := comparison.shared(_merged)):
         return None
-    merger, merge = merged
-    inconsistent = not merge.hierarchy.consistent
-    coherent = not inconsistent and not _count_unsatisfiable(merger, merge)
-    bounds: dict[str, Bound] = {}
-    if merge.limit and not inconsistent:
-        bounds = {"inconsistent": "lower", "coherent": "upper"} if coherent else {"inconsistent": "lower"}
-    return Scores({"coherent": int(coherent), "inconsistent": int(inconsistent)}, bounds)
+    consistent = merged[1].status.consistent
+    values = {"inconsistent": int(consistent is False), "undecided": int(_is_coherent(*merged) is None)}
+    return Scores(values, {"inconsistent": "lower"} if consistent is None else {})
 
 
 def _unsatisfiability(comparison: Comparison) -> Scores | None:
-    if not (merged := _merged(comparison)) or not merged[1].hierarchy.consistent:
+    if not (merged := comparison.shared(_merged)) or merged[1].status.consistent is False:
         return None
     merger, merge = merged
     bounds: dict[str, Bound] = (
-        {"unsatisfiable_classes": "lower", "unsatisfiability": "lower"} if merge.limit else {}
+        {"unsatisfiable_classes": "lower", "unsatisfiability": "lower"} if merger.limit(merge) else {}
     )
-    if merger.baseline.limit:
+    if merger.baseline.undecided:
         bounds["satisfiable_before"] = "upper"
     values = {
-        "unsatisfiable_classes": _count_unsatisfiable(merger, merge),
-        "satisfiable_before": len(merger.satisfiable),
+        "unsatisfiable_classes": len(merger.unsatisfiable(merge)),
+        "satisfiable_before": len(merger.possible),
     }
     return Scores(values, bounds)
 
@@ -92,9 +106,9 @@ def repair_of(comparison: Comparison) -> Repair | None:
 
 
 def _find_repair(comparison: Comparison) -> Repair | None:
-    from omkg.reasoning.repair import repair
+    from omkg.reasoning.repair.search import repair
 
-    merger = comparison.task.shared(merger_of)
+    merger = merger_of(comparison)
     found = repair(merger, comparison.alignment.cells) if merger else None
     if found and found.limit:
         _warn(comparison, found.limit)
@@ -116,24 +130,19 @@ def _repair(comparison: Comparison) -> Scores | None:
     return Scores(values, {} if found.minimum else bounds)
 
 
-def _own_subsumptions(task: MatchingTask) -> "Conservativity":
-    from omkg.reasoning.entailment import Conservativity
-
-    merger = task.shared(merger_of)
-    assert merger
-    return Conservativity(merger)
-
-
 def _conservativity(comparison: Comparison) -> Scores | None:
-    if not (merged := _merged(comparison)) or not merged[1].hierarchy.consistent:
+    from omkg.reasoning.entailment import count_violations
+
+    if not (merged := comparison.shared(_merged)) or merged[1].status.consistent is False:
         return None
-    if not merged[1].limit:
+    classified = classify(comparison, merged[1])
+    if not classified.limit:
         try:
-            violations = comparison.task.shared(_own_subsumptions).violations(merged[1].hierarchy)
+            violations = count_violations(merged[0], classified.hierarchy)
             return Scores({"conservativity_violations": violations})
         except LimitError as error:
             _warn(comparison, error)
-    # The graph's new subsumptions prove nothing here: HermiT might find their classes unsatisfiable.
+    # New subsumptions prove nothing here: their classes might be unsatisfiable.
     return Scores({"conservativity_violations": 0}, {"conservativity_violations": "lower"})
 
 
@@ -151,10 +160,15 @@ COHERENCE = _family(
         "Coherent",
         "benefit",
         "mean",
-        "1 if the merge is consistent and makes no named class unsatisfiable, else 0.",
+        "1 if the merge is consistent and makes no named class unsatisfiable, else 0. No value if undecided.",
         f"{REPORT}, Def. 14",
         maximum=1,
+        shown_with=("undecided",),
     ),
+)
+CONSISTENCY = _family(
+    "consistency",
+    _consistency,
     Measure(
         "inconsistent",
         "Inconsistent merges",
@@ -163,6 +177,12 @@ COHERENCE = _family(
         "1 if the merge has no model at all, else 0. Classes and violations are then not counted.",
         f"{REPORT}, 3.1.5",
         integer=True,
+    ),
+    count(
+        "undecided",
+        "Undecided merges",
+        "neutral",
+        "1 if the reasoner could not tell whether the merge is coherent, else 0. `coherent` then leaves the case out.",
     ),
 )
 UNSATISFIABILITY = _family(
@@ -242,10 +262,12 @@ CONSERVATIVITY = _family(
         shown_with=_STATUS,
     ),
 )
-LOGICAL = (COHERENCE, UNSATISFIABILITY, REPAIR, CONSERVATIVITY)
+LOGICAL = (COHERENCE, CONSISTENCY, UNSATISFIABILITY, REPAIR, CONSERVATIVITY)
 
 
 def repair_to_store(comparison: Comparison, families: Iterable[Family]) -> Repair | None:
     """Wherever coherence is stored, so are the conflicts that explain it."""
-    asked = {COHERENCE.id, UNSATISFIABILITY.id, REPAIR.id} & {family.id for family in families}
+    asked = {COHERENCE.id, CONSISTENCY.id, UNSATISFIABILITY.id, REPAIR.id} & {
+        family.id for family in families
+    }
     return repair_of(comparison) if asked and comparison.task.has("ontologies") else None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from omkg.measures.comparison import Comparison
-from omkg.measures.families.coherence import merge_of, merger_of
+from omkg.measures.families.coherence import classify, merger_of
 from omkg.measures.families.compliance import COUNTS, EXPECTED, FOUND, REPORT, count, counts
 from omkg.measures.families.shares import classical, share
 from omkg.measures.family import Family
@@ -17,7 +17,7 @@ def _semantic(comparison: Comparison) -> Scores | None:
     from omkg.reasoning.entailment import count_entailed
     from omkg.reasoning.nodes import is_role
 
-    if not (merger := comparison.task.shared(merger_of)):
+    if not (merger := merger_of(comparison)):
         return None
     found, expected = comparison.found, comparison.expected
     values = counts(comparison)
@@ -28,11 +28,12 @@ def _semantic(comparison: Comparison) -> Scores | None:
     ):
         unstated = (cell for cell in asked if cell not in stated)
         properties = any(is_role(axioms[0][0]) for axioms in merger.translate(unstated).values())
-        merge = merge_of(comparison, merger, stated, properties)
-        values[name] = count_entailed(merger, merge.hierarchy, stated, asked)
-        if merge.limit and values[name] < len(asked):
+        merge = merger.merge(stated)
+        classified = classify(comparison, merge, properties)
+        values[name] = count_entailed(merger, classified.hierarchy, stated, asked)
+        if classified.limit and values[name] < len(asked):
             bounds |= {name: "lower", ratio: "lower"}
-        if stated is expected and (not merge.hierarchy.consistent or merger.unsatisfiable(merge)):
+        if stated is expected and (merge.status.consistent is False or merger.unsatisfiable(merge)):
             comparison.note("the reference is itself incoherent, which raises semantic precision")
     return Scores(values, bounds)
 
@@ -40,17 +41,17 @@ def _semantic(comparison: Comparison) -> Scores | None:
 def _restricted(comparison: Comparison) -> Scores | None:
     from omkg.reasoning.entailment import count_closures
 
-    if not (merger := comparison.task.shared(merger_of)):
+    if not (merger := merger_of(comparison)):
         return None
     hierarchies = []
     for cells in ((), comparison.expected, comparison.found):
-        merge = merger.merge(cells, properties=True)
-        if merge.limit:
+        classified = merger.merge(cells).classification(properties=True)
+        if classified.limit:
             comparison.note(
-                f"restricted semantic measures need whole closures and have no value: {merge.limit}"
+                f"restricted semantic measures need whole closures and have no value: {classified.limit}"
             )
             return None
-        hierarchies.append(merge.hierarchy)
+        hierarchies.append(classified.hierarchy)
     both, found, expected = count_closures(merger, *reversed(hierarchies))
     prefix = "restricted_semantic"
     return Scores({f"{prefix}_tp": both, f"{prefix}_fp": found - both, f"{prefix}_fn": expected - both})

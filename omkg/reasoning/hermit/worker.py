@@ -10,35 +10,39 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
 from typing import IO, Any
 
 from omkg.model.budget import Budget
-from omkg.model.errors import LimitError, OmkgError
-from omkg.reasoning.theory import Theory
+from omkg.model.errors import OmkgError
+from omkg.reasoning.clock import Clock, UndecidedError, out_of_time
 
 IDLE_SECONDS = 30
 START_SECONDS = 120
+KEPT_ONTOLOGIES = 4
 # On small ontologies, Java's optimising compiler takes a core of its own and never earns it back.
-LIGHT_TRIPLES, LIGHT_TUNING = 6000, ("-XX:TieredStopAtLevel=1",)
+LIGHT_TUNING = ("-XX:TieredStopAtLevel=1",)
 
 
-class UndecidedError(LimitError):
-    """The reasoner gave no answer. The message says why."""
-
-
-def out_of_time(budget: Budget) -> UndecidedError:
-    return UndecidedError(f"the reasoner reached its limit of {budget.seconds:g} s (`reasoner_timeout=`)")
+class RefusedError(UndecidedError):
+    """HermiT does not take some of the axioms."""
 
 
 class _Process:
     def __init__(self, megabytes: int, light: bool) -> None:
         self.megabytes, self.light = megabytes, light
-        self.loaded: object = None
+        # The slot of each ontology that the process holds, the last used last.
+        self.slots: dict[str, int] = {}
         self.replies: queue.Queue[tuple[str, Any]] = queue.Queue()
         self.log = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the process
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "omkg.reasoning.hermit", str(megabytes), *LIGHT_TUNING[:light]],
+            [
+                sys.executable,
+                "-P",
+                "-m",
+                "omkg.reasoning.hermit.session",
+                str(megabytes),
+                *LIGHT_TUNING[:light],
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.log,
@@ -52,10 +56,17 @@ class _Process:
         self.replies.put(("ended", None))
 
     def send(self, request: tuple[Any, ...]) -> None:
+        """A request starts with the text of its ontology."""
         assert self.process.stdin
+        text, *question = request
+        known = text in self.slots
+        if known or len(self.slots) == KEPT_ONTOLOGIES:
+            self.slots[text] = self.slots.pop(text if known else next(iter(self.slots)))
+        else:
+            self.slots[text] = len(self.slots)
         # If the process has ended, the next reply says so.
         with contextlib.suppress(OSError):
-            pickle.dump(request, self.process.stdin)
+            pickle.dump((self.slots[text], "" if known else text, *question), self.process.stdin)
             self.process.stdin.flush()
 
     def receive(self, deadline: float) -> tuple[str, Any]:
@@ -103,27 +114,15 @@ class Worker:
                 raise OmkgError(f"the reasoner did not start with {budget.megabytes} MB of memory: {cause}")
             return started
 
-    def ask(
-        self,
-        owner: object,
-        theories: Sequence[Theory],
-        request: tuple[Any, ...],
-        budget: Budget,
-        seconds: float,
-    ) -> Any:
-        """The answer to a request about the owner's ontologies. Starting Java is not on the clock."""
+    def ask(self, request: tuple[Any, ...], clock: Clock, light: bool) -> Any:
+        """The answer to a request. `light` says that the ontologies are small."""
         with self._lock:
             self._idle.cancel()
             try:
-                process = self._start(
-                    budget, sum(len(each.triples.stated) for each in theories) < LIGHT_TRIPLES
-                )
-                deadline = time.monotonic() + seconds
-                if process.loaded is not owner:
-                    process.loaded = None
-                    self._exchange(process, ("load", [each.text for each in theories]), budget, deadline)
-                    process.loaded = owner
-                return self._exchange(process, request, budget, deadline)
+                clock.check()
+                with clock.paused():
+                    process = self._start(clock.budget, light)
+                return self._exchange(process, request, clock.budget, clock.deadline)
             except UndecidedError:
                 raise
             except BaseException:
@@ -141,7 +140,7 @@ class Worker:
         if outcome == "ok":
             return answer
         if outcome == "refused":
-            raise UndecidedError(f"HermiT cannot reason with these axioms ({' '.join(answer.split())[:300]})")
+            raise RefusedError(f"HermiT cannot reason with these axioms ({' '.join(answer.split())[:300]})")
         cause = process.last_words()
         self._kill()
         if outcome == "time":

@@ -4,31 +4,33 @@ from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 
-from omkg.reasoning.hierarchy import Hierarchy
-from omkg.reasoning.nodes import NOTHING, THING, Subsumption, inclusion
-from omkg.reasoning.theory import Theory
+from omkg.reasoning.horn.theory import Link, Theory
+from omkg.reasoning.nodes import DATA, NOTHING, SOME, THING, VALUE, Subsumption, inclusion, inverse
 
 # Cells are known by number here. Each stands for one or two inclusions.
-Axioms = Mapping[int, Sequence[Subsumption]]
+Inclusions = Mapping[int, Sequence[Subsumption]]
 # Sets of cells, each with a node that they make empty.
 Conflicts = dict[frozenset[int], str]
 Group = tuple[str, ...]
-_Links = dict[str, list[tuple[str, int]]]
+Bridges = dict[str, list[tuple[str, int]]]
 # How a search reached a node: from which member of the group, and through which cells.
 _Way = tuple[int, tuple[int, ...]]
 
 
 class Graph:
-    """The theories of a test case, with any further edges that are known to follow from them."""
+    """The edges of some theories. It grows only by what holds without any cell."""
 
-    def __init__(self, theories: Sequence[Theory], known: Iterable[Subsumption] = ()) -> None:
-        edges = dict.fromkeys([*(edge for theory in theories for edge in theory.edges), *known])
-        needs = [edge for theory in theories for edge in theory.needs]
-        self.up, self.down = _adjacent(edges), _adjacent((sup, sub) for sub, sup in edges)
-        self.needs, self.needed_by = _adjacent(needs), _adjacent((sup, sub) for sub, sup in needs)
-        self.individuals = [node for theory in theories for node in theory.individuals]
-        classes = (name for theory in theories for name in theory.classes)
-        self.down[THING] = list(dict.fromkeys([*classes, *self.up, *self.down, *self.needs]))
+    def __init__(self, theories: Sequence[Theory]) -> None:
+        self.up: dict[str, list[str]] = {}
+        self.down: dict[str, list[str]] = {}
+        # A node is empty if one that it needs is.
+        self.needs: dict[str, list[str]] = {}
+        self.needed_by: dict[str, list[str]] = {}
+        self.links: dict[str, Link] = {}
+        # A union is empty if all its members are.
+        self.unions = {node: members for theory in theories for node, members in theory.unions.items()}
+        self.classes = list(dict.fromkeys(name for theory in theories for name in theory.classes))
+        self.individuals = list(dict.fromkeys(node for theory in theories for node in theory.individuals))
         self.groups = [
             (NOTHING, NOTHING),
             *_cliques([group for theory in theories for group in theory.disjoint]),
@@ -37,26 +39,62 @@ class Graph:
         for group in self.groups:
             for member in group:
                 self.groups_of[member].append(group)
+        # Every node is below owl:Thing, without an edge that says so.
+        self.down[THING] = []
+        for theory in theories:
+            self._add_theory(theory)
+        self.down[THING] = list(dict.fromkeys([*self.classes, *self.individuals, *self.up, *self.down]))
 
-    def hierarchy(self, axioms: Axioms) -> Hierarchy:
-        empty = self.search(axioms, ())[0]
-        up = dict(self.up)
-        for node, links in _links(axioms, upward=True).items():
-            up[node] = [*up.get(node, ()), *(sup for sup, _ in links)]
-        return Hierarchy(up, empty, THING not in empty and empty.isdisjoint(self.individuals))
+    def _add_theory(self, theory: Theory) -> None:
+        self.add(dict.fromkeys(theory.edges))
+        for role in theory.roles:
+            for side in (role,) if role[0] == DATA else (role, inverse(role)):
+                self.add([(side, SOME + side)])
+                self._need(SOME + side, side if role[0] == DATA else inverse(side))
+        for node, link in theory.links.items():
+            self.add_link(node, link)
 
-    def around(self, nodes: Iterable[str], axioms: Axioms) -> tuple["Graph", Axioms]:
+    def add(self, edges: Iterable[Subsumption]) -> None:
+        up, down = self.up, self.down
+        for sub, sup in edges:
+            up.setdefault(sub, []).append(sup)
+            down.setdefault(sup, []).append(sub)
+
+    def add_link(self, node: str, link: Link) -> None:
+        if node not in self.links:
+            self.links[node], value = link, VALUE + node
+            self.add(
+                [
+                    (node, SOME + link.role),
+                    *((value, sup) for sup in (SOME + inverse(link.role), *link.classes)),
+                ]
+            )
+            self._need(node, value)
+            self.down[THING] += (node, value)
+
+    def _need(self, node: str, other: str) -> None:
+        self.needs.setdefault(node, []).append(other)
+        self.needed_by.setdefault(other, []).append(node)
+
+    def depending_on(self, nodes: Iterable[str], cells: Inclusions) -> set[str]:
+        """These nodes, and all that would be empty if they were."""
+        reached: set[str] = set()
+        self._spread([(node, ()) for node in nodes], bridges_of(cells, upward=False), reached, ())
+        return reached
+
+    def around(self, nodes: Iterable[str], cells: Inclusions) -> tuple["Graph", Inclusions]:
         """The part that decides whether these nodes are empty, under these cells or fewer."""
-        links = _links(axioms, upward=True)
+        bridges = bridges_of(cells, upward=True)
         region = dict.fromkeys([*nodes, THING])
         pending, used = list(region), set[int]()
         while pending:
             node = pending.pop()
-            used.update(cell for _, cell in links.get(node, ()))
+            used.update(cell for _, cell in bridges.get(node, ()))
             for other in (
                 *self.up.get(node, ()),
                 *self.needs.get(node, ()),
-                *(sup for sup, _ in links.get(node, ())),
+                *self.unions.get(node, ()),
+                *(sup for sup, _ in bridges.get(node, ())),
             ):
                 if other not in region:
                     region[other] = None
@@ -68,20 +106,20 @@ class Graph:
         touched = {id(group): group for node in region for group in self.groups_of.get(node, ())}
         groups = (tuple(node for node in group if node in region) for group in touched.values())
         part.groups = [group for group in groups if len(group) > 1]
-        return part, {cell: axioms[cell] for cell in sorted(used)}
+        return part, {cell: cells[cell] for cell in sorted(used)}
 
-    def search(self, axioms: Axioms, counted: Container[str]) -> tuple[set[str], Conflicts]:
+    def search(self, cells: Inclusions, counted: Container[str]) -> tuple[set[str], Conflicts]:
         """The empty nodes, and some conflicts if a counted node is among them."""
-        links = _links(axioms, upward=False)
+        bridges = bridges_of(cells, upward=False)
         empty: set[str] = set()
         conflicts: Conflicts = {}
         for group in self.groups:
-            if meetings := list(self._meetings(group, links, empty)):
-                conflicts |= self._spread(meetings, links, empty, counted)
+            if meetings := list(self._meetings(group, bridges, empty)):
+                conflicts |= self._spread(meetings, bridges, empty, counted)
         return empty, conflicts
 
     def _meetings(
-        self, group: Group, links: _Links, empty: set[str]
+        self, group: Group, bridges: Bridges, empty: set[str]
     ) -> Iterator[tuple[str, tuple[int, ...]]]:
         """Goes down from all members at once, through as few cells as can be, and says where two meet."""
         reached: dict[str, _Way] = {}
@@ -96,14 +134,14 @@ class Graph:
                 reached[node] = way
                 for child in down.get(node, ()):
                     pending.appendleft((child, way))
-                for child, cell in links.get(node, ()):
+                for child, cell in bridges.get(node, ()):
                     if reached.get(child, (None,))[0] != way[0]:
                         pending.append((child, (way[0], (*way[1], cell))))
 
     def _spread(
         self,
         meetings: list[tuple[str, tuple[int, ...]]],
-        links: _Links,
+        bridges: Bridges,
         empty: set[str],
         counted: Container[str],
     ) -> Conflicts:
@@ -123,7 +161,7 @@ class Graph:
             )
             pending.extend(
                 (child, None if cells is None or not counted else (*cells, cell))
-                for child, cell in links.get(node, ())
+                for child, cell in bridges.get(node, ())
             )
         return conflicts
 
@@ -135,13 +173,13 @@ def _adjacent(edges: Iterable[Subsumption]) -> dict[str, list[str]]:
     return dict(lists)
 
 
-def _links(axioms: Axioms, upward: bool) -> _Links:
-    links: _Links = defaultdict(list)
-    for cell, inclusions in axioms.items():
+def bridges_of(cells: Inclusions, upward: bool) -> Bridges:
+    bridges: Bridges = defaultdict(list)
+    for cell, inclusions in cells.items():
         for axiom in inclusions:
             for sub, sup in inclusion(*axiom):
-                links[sub if upward else sup].append((sup if upward else sub, cell))
-    return links
+                bridges[sub if upward else sup].append((sup if upward else sub, cell))
+    return bridges
 
 
 def _cliques(groups: Sequence[Group]) -> Iterator[Group]:

@@ -10,7 +10,7 @@ from omkg.model.namespaces import OWL, RDF, RDFS, XSD
 from omkg.model.ontology import Ontology
 from omkg.reasoning.nodes import DATA, FORTH
 
-# An IRI stands as it is, a blank node starts with "_:", and a literal is in N-Triples form.
+# An IRI stands as it is, a blank node starts with "_:", and a literal is in functional syntax.
 Triple = tuple[str, str, str]
 
 TYPE, FIRST, REST = RDF + "type", RDF + "first", RDF + "rest"
@@ -35,6 +35,10 @@ _OBJECT_TYPES = owl(
 _PROPERTY_TYPES = owl("FunctionalProperty InverseFunctionalProperty") | {RDF + "Property"}
 _ABOUT_PROPERTIES = owl("equivalentProperty inverseOf propertyDisjointWith") | {RDFS + "subPropertyOf"}
 _FILLERS = owl("someValuesFrom allValuesFrom onClass onDataRange hasValue")
+_DEFINING = owl("equivalentClass oneOf unionOf intersectionOf")
+_ATOMS = ("SameIndividualAtom", "DifferentIndividualsAtom", "DatavaluedPropertyAtom")
+# Lists, groups and rules may have names.
+_STRUCTURE = {FIRST, REST, SWRL + "body", SWRL + "head"} | owl("members distinctMembers")
 _LITERALS = {RDFS + "Literal", RDF + "PlainLiteral", RDF + "XMLLiteral", RDF + "langString"} | owl(
     "real rational"
 )
@@ -58,19 +62,31 @@ def escaped(iri: str) -> str:
 
 
 class Triples:
-    """An ontology without its annotations. `roles` gives the node of each property."""
+    """An ontology without its annotations. `roles` gives each property a node for each of its kinds."""
 
     def __init__(self, ontology: Ontology) -> None:
         stated = list(_parse(ontology.ntriples))
-        # What is said of each blank node, and the constructors that OWL 1 puts on named classes.
+        # What is said of each blank node.
         self.parts: dict[str, dict[str, str]] = defaultdict(dict)
         types: dict[str, set[str]] = defaultdict(set)
         for subject, predicate, value in stated:
             if predicate == TYPE:
                 types[value].add(subject)
-            elif is_blank(subject) or predicate in (FIRST, REST):
+            elif is_blank(subject) or predicate in _STRUCTURE:
                 self.parts[subject][predicate] = value
+        for kind in (SWRL + name for name in _ATOMS):
+            for atom in types[kind]:
+                self.parts[atom][TYPE] = kind
+        self.variables = types[SWRL + "Variable"]
         self.datatypes = types[RDFS + "Datatype"] | types[OWL + "DataRange"] | _LITERALS
+        self.definitions = {
+            subject: (predicate, value)
+            for subject, predicate, value in stated
+            if predicate in _DEFINING
+            and subject in self.datatypes
+            and is_named(subject)
+            and not is_built_in(subject)
+        }
         remarks = set().union(*(types[kind] for kind in _REMARKS - owl("DeprecatedClass DeprecatedProperty")))
         self.roles = self._roles(stated, types, remarks)
         remarks -= self.roles.keys() | types[OWL + "Class"]
@@ -88,7 +104,7 @@ class Triples:
 
     def _fits(self, name: str, value: str) -> bool:
         """Text as the value of an object property, or the reverse, can only be an annotation."""
-        return (self.roles[name][0] == DATA) == value.startswith('"')
+        return (DATA if value.startswith('"') else FORTH) + name in self.roles[name]
 
     def members(self, head: str) -> list[str]:
         """The items of an RDF list. A list that is cut short, or runs in a circle, ends there."""
@@ -98,7 +114,9 @@ class Triples:
             head = parts.get(REST, "")
         return list(items.values())
 
-    def _roles(self, stated: list[Triple], types: dict[str, set[str]], remarks: set[str]) -> dict[str, str]:
+    def _roles(
+        self, stated: list[Triple], types: dict[str, set[str]], remarks: set[str]
+    ) -> dict[str, tuple[str, ...]]:
         """A property that is not declared as one kind or the other is known by its values."""
         values: dict[str, list[str]] = {name: [] for kind in _PROPERTY_TYPES for name in types[kind]}
         for subject, predicate, value in stated:
@@ -119,38 +137,31 @@ class Triples:
             if name not in remarks and not is_built_in(name)
         }
         signs |= {name: FORTH for kind in _OBJECT_TYPES for name in types[kind]}
-        signs |= dict.fromkeys(types[OWL + "DatatypeProperty"], DATA)
+        both = set().union(*(types[kind] for kind in _OBJECT_TYPES)) & types[OWL + "DatatypeProperty"]
+        signs |= dict.fromkeys(types[OWL + "DatatypeProperty"], DATA) | dict.fromkeys(both, FORTH + DATA)
         signs |= {OWL + f"{end}ObjectProperty": FORTH for end in ("top", "bottom")}
         signs |= {OWL + f"{end}DataProperty": DATA for end in ("top", "bottom")}
-        return {name: signs[name] + name for name in sorted(signs) if is_named(name)}
-
-    def text(self, classes: tuple[str, ...]) -> str:
-        """As N-Triples with every entity declared, so that HermiT's parser has nothing to guess."""
-        declared = [(name, TYPE, OWL + "Class") for name in classes] + [
-            (name, TYPE, OWL + ("DatatypeProperty" if role[0] == DATA else "ObjectProperty"))
-            for name, role in self.roles.items()
-            if not is_built_in(name)
-        ]
-        return "".join(
-            " ".join(f"<{escaped(term)}>" if is_named(term) else term for term in triple) + " .\n"
-            for triple in declared + self.stated
-        )
+        return {name: tuple(sign + name for sign in signs[name]) for name in sorted(signs) if is_named(name)}
 
 
 def _parse(ntriples: bytes) -> Iterator[Triple]:
     # Blank nodes are numbered as they come, so that equal files give equal results.
-    blanks: dict[object, str] = {}
-    iris: dict[str, str] = {}
+    names: dict[object, str] = {}
 
     def name(term: object) -> str:
-        if isinstance(term, pyoxigraph.NamedNode):
-            iri = term.value
-            return iris.setdefault(iri, iri)
         if isinstance(term, pyoxigraph.Literal):
-            return str(term)
-        return blanks.setdefault(term, f"_:b{len(blanks)}")
+            return _literal(term)
+        names[term] = term.value if isinstance(term, pyoxigraph.NamedNode) else f"_:b{len(names)}"
+        return names[term]
 
-    for quad in pyoxigraph.parse(ntriples, pyoxigraph.RdfFormat.N_TRIPLES, lenient=True):
-        predicate = name(quad.predicate)
-        if predicate not in _ANNOTATIONS:
-            yield name(quad.subject), predicate, name(quad.object)
+    known = names.get
+    for subject, predicate, value, _ in pyoxigraph.parse(
+        ntriples, pyoxigraph.RdfFormat.N_TRIPLES, lenient=True
+    ):
+        if (verb := known(predicate) or name(predicate)) not in _ANNOTATIONS:
+            yield known(subject) or name(subject), verb, known(value) or name(value)
+
+
+def _literal(term: pyoxigraph.Literal) -> str:
+    text = term.value.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{text}"@{term.language}' if term.language else f'"{text}"^^<{escaped(term.datatype.value)}>'

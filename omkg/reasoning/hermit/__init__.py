@@ -1,0 +1,1 @@
+"""Asking HermiT what the fast pass leaves in doubt."""

@@ -1,0 +1,129 @@
+"""A part of the merge, and what HermiT can tell of it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from omkg.model.namespaces import OWL
+from omkg.reasoning.clock import Clock
+from omkg.reasoning.hermit.approximation import is_chain, outside_dl, renamed, stronger, summary
+from omkg.reasoning.hermit.worker import WORKER, RefusedError
+from omkg.reasoning.hierarchy import Hierarchy
+from omkg.reasoning.nodes import BACK, DATA, FORTH, NOTHING, THING
+from omkg.reasoning.owl.axioms import Axiom, Terms, functional, iri_of, node_of
+
+_BOTTOMS = {NOTHING, FORTH + OWL + "bottomObjectProperty", DATA + OWL + "bottomDataProperty"}
+_AXIOM = re.compile(r"^(Sub|Equivalent)(Class|Object|Data)\w*\((.*)\)$", re.MULTILINE)
+# HermiT opens the IRIs of equivalent data properties with ">".
+_ENTITY = re.compile(r"(ObjectInverseOf\( ?)?[<>]([^<> ]+)>")
+_OUTSIDE_DL = (
+    "the merge is outside OWL 2 DL: it counts or constrains a property above a chain or a transitive one"
+)
+
+
+class Problem:
+    """Some axioms of the ontologies, and some of cells. `refusals` gains each axiom that HermiT refuses."""
+
+    def __init__(
+        self,
+        axioms: Sequence[Axiom],
+        cells: Sequence[Axiom],
+        terms: Terms,
+        refusals: dict[Axiom, str],
+        light: bool,
+    ) -> None:
+        self.axioms, self.cells, self.terms = axioms, cells, terms
+        self.refusals, self.light = refusals, light
+        self.refused = dict.fromkeys(outside_dl([*axioms, *cells], terms), _OUTSIDE_DL)
+        self._leave_out(refusals)
+
+    def _leave_out(self, refusals: dict[Axiom, str]) -> None:
+        self.refused |= {axiom: refusals[axiom] for axiom in self.axioms if axiom in refusals}
+        self.taken = [axiom for axiom in self.axioms if axiom not in self.refused]
+        self.weaker = functional(self.taken, self.terms)
+        self.__dict__.pop("stronger", None)
+
+    @cached_property
+    def stronger(self) -> str:
+        names = summary(self.taken, self.terms)
+        if not self.refused and not names:
+            return self.weaker
+        terms = {node: renamed(part, names) for node, part in self.terms.items()}
+        axioms = [*self.taken, *stronger(self.refused, self.axioms, terms)]
+        return functional(dict.fromkeys(renamed(axiom, names) for axiom in axioms), terms)
+
+    @property
+    def limit(self) -> str:
+        """Why an answer may be missing, though there was time."""
+        return next(iter(self.refused.values()), "")
+
+    def confirms(self, classes: Sequence[str], clock: Clock) -> bool:
+        """Whether some model is known to have a member of each class."""
+        return self._ask(lambda: self.stronger, self.cells, clock, "satisfiable", list(map(iri_of, classes)))
+
+    def refutes(self, name: str, clock: Clock, cells: Sequence[Axiom] | None = None) -> bool:
+        """Whether the class is known to be unsatisfiable, under these of the cells or all."""
+        iris = [] if name == THING else [iri_of(name)]
+        return not self._ask(
+            lambda: self.weaker, self.cells if cells is None else cells, clock, "satisfiable", iris
+        )
+
+    def decide(self, name: str, clock: Clock) -> bool | None:
+        """Whether the class is satisfiable, if that can be told."""
+        if self.confirms([] if name == THING else [name], clock):
+            return True
+        if self.stronger is self.weaker or self.refutes(name, clock):
+            return False
+        if self.refused:
+            return None
+        # The summary of the individuals was too coarse.
+        self.stronger = self.weaker
+        return True
+
+    def classify(self, properties: bool, clock: Clock) -> Hierarchy:
+        """Without the refused axioms."""
+        return _hierarchy(self._ask(lambda: self.weaker, self.cells, clock, "classify", properties))
+
+    def _ask(self, text: Callable[[], str], cells: Sequence[Axiom], clock: Clock, *question: object) -> Any:
+        while True:
+            try:
+                return WORKER.ask((text(), functional(cells, {}), *question), clock, self.light)
+            except RefusedError as error:
+                self._find_refused(error, clock)
+
+    def _find_refused(self, error: RefusedError, clock: Clock) -> None:
+        """Chains are refused together, if they form a circle. Any other axiom is refused on its own."""
+        chains = [axiom for axiom in self.taken if is_chain(axiom, self.terms)]
+        found = dict(self._refused_among([each for each in self.taken if each not in chains], clock))
+        if not found and not chains:
+            raise error
+        self.refusals |= found
+        self._leave_out(found or dict.fromkeys(chains, str(error)))
+
+    def _refused_among(self, axioms: Sequence[Axiom], clock: Clock) -> Iterator[tuple[Axiom, str]]:
+        try:
+            WORKER.ask((functional(axioms, self.terms), "", "accept"), clock, self.light)
+        except RefusedError as error:
+            if len(axioms) == 1:
+                yield axioms[0], str(error)
+            elif axioms:
+                yield from self._refused_among(axioms[: len(axioms) // 2], clock)
+                yield from self._refused_among(axioms[len(axioms) // 2 :], clock)
+
+
+def _hierarchy(text: str | None) -> Hierarchy:
+    """From what HermiT prints."""
+    up: dict[str, list[str]] = defaultdict(list)
+    empty = set(_BOTTOMS)
+    for form, kind, body in _AXIOM.findall((text or "").replace("\r", "")):
+        sign = {"Class": "", "Object": FORTH, "Data": DATA}[kind]
+        nodes = [(BACK if turned else sign) + node_of(iri) for turned, iri in _ENTITY.findall(body)]
+        if form == "Equivalent" and not _BOTTOMS.isdisjoint(nodes):
+            empty.update(nodes)
+            continue
+        for sub, sup in pairwise(nodes if form == "Sub" else [*nodes, nodes[0]]):
+            up[sub].append(sup)
+    return Hierarchy({node: sorted(up[node]) for node in sorted(up)}, empty, text is not None)

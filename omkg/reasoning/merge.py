@@ -1,0 +1,77 @@
+"""Some ontologies under some cells. Each answer is worked out when it is first asked for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from omkg.model.budget import Budget
+from omkg.reasoning.clock import Clock, UndecidedError, out_of_time
+from omkg.reasoning.hermit.problem import Problem
+from omkg.reasoning.hierarchy import Hierarchy
+from omkg.reasoning.horn.clashes import Inclusions
+from omkg.reasoning.horn.closure import Closure
+from omkg.reasoning.knowledge import Knowledge
+from omkg.reasoning.nodes import NOTHING, THING
+from omkg.reasoning.status import Status, settle
+
+
+@dataclass(frozen=True)
+class Classification:
+    hierarchy: Hierarchy
+    # Why the hierarchy may lack something, if it may.
+    limit: str = ""
+
+
+class Merge:
+    def __init__(self, knowledge: Knowledge, cells: Inclusions, budget: Budget, baseline: Status) -> None:
+        self.knowledge, self.cells, self.budget, self.baseline = knowledge, cells, budget, baseline
+        self._classified: dict[bool, Classification] = {}
+
+    @cached_property
+    def closure(self) -> Closure:
+        return self.knowledge.closure(self.cells, Clock(self.budget))
+
+    @cached_property
+    def status(self) -> Status:
+        if self.knowledge.harmless and all(sup != NOTHING for some in self.cells.values() for _, sup in some):
+            return Status()
+        classes = self.knowledge.graph.classes
+        return settle(self.knowledge, self.closure, classes, Clock(self.budget), self.baseline)
+
+    def classification(self, properties: bool = False) -> Classification:
+        """The hierarchy of the classes, and of the properties if asked."""
+        if properties not in self._classified:
+            self._classified[properties] = self._classified.get(True) or self._classify(properties)
+        return self._classified[properties]
+
+    def _classify(self, properties: bool) -> Classification:
+        status, closure = self.status, self.closure
+        proved = Hierarchy(closure.up, status.empty | closure.empty, status.consistent is not False)
+        if status.consistent is False or status.limit:
+            return Classification(proved, status.limit)
+        if not closure.finished:
+            return Classification(proved, str(out_of_time(self.budget)))
+        doubtful = closure.doubtful - status.empty
+        names = [name for name in (THING, *closure.graph.classes) if name in doubtful]
+        roles = self._roles_in_doubt() if properties else []
+        if not names and not roles:
+            return Classification(proved)
+        problem = status.problem if status.problem and not roles else self._problem([*names, *roles])
+        try:
+            found = problem.classify(bool(roles), Clock(self.budget))
+        except UndecidedError as error:
+            return Classification(proved, str(error))
+        up = closure.up | {node: [*closure.up.get(node, ()), *sups] for node, sups in found.up.items()}
+        return Classification(Hierarchy(up, {*proved.empty, *found.empty}), problem.limit)
+
+    def _problem(self, names: list[str]) -> Problem:
+        schema = self.knowledge.problem(names, self.cells)
+        if self.knowledge.depends_on_assertions(schema):
+            return self.knowledge.problem(names, self.cells, self.knowledge.assertions(self.closure))
+        return schema
+
+    def _roles_in_doubt(self) -> list[str]:
+        """The saturation is about classes, so any rule may say more of a property than its edges do."""
+        roles = [role for logic in self.knowledge.logics for role in logic.roles]
+        rules = self.knowledge.rules
+        plain = not rules.nodes and all(len(set(chain)) == 1 for chain in rules.chains)
+        return [] if plain and self.closure.doubtful.isdisjoint(roles) else roles

@@ -1,0 +1,1 @@
+"""Conflicts, and the fewest cells whose removal ends them all."""
