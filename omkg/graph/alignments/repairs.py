@@ -48,6 +48,11 @@ def is_bounded(reader: Reader, result: Iri) -> bool:
     )
 
 
+def is_undecided(reader: Reader, result: Iri) -> bool:
+    """Whether this graph of observations says that the reasoner could not tell if the run is coherent."""
+    return reader.ask("ASK { GRAPH $result { ?o omkg:undecided ?count FILTER (?count > 0) } }", result=result)
+
+
 def read_repaired(reader: Reader, run: Iri) -> Alignment | None:
     """The run's alignment without the cells of its repair. None if that is not known to be coherent."""
     if not reader.value(repair_iri(run), "omkg:isVerified"):

@@ -16,7 +16,7 @@ from omkg.service.rendering import TABLE_TYPES, page, table_reply
 from omkg.views.cube.summary import CampaignSummary, read_summary
 
 # Counts say the same as precision and recall, and F1 mixes the two.
-_NOT_OFFERED = ("tp", "fp", "fn", "inconsistent")
+_NOT_OFFERED = ("tp", "fp", "fn", "inconsistent", "undecided")
 _NOT_TICKED = ("f1",)
 
 

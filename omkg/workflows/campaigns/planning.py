@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from omkg.formats.files import checksum
-from omkg.graph.alignments.repairs import is_bounded
+from omkg.graph.alignments.repairs import is_bounded, is_undecided
 from omkg.graph.campaigns import Campaign, campaign_iri, find_campaign, year_in
 from omkg.graph.campaigns.observations import result_iri
 from omkg.graph.campaigns.published import published_measures
@@ -16,6 +16,7 @@ from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
 from omkg.graph.tracks.cases import Checksums, case_iri, stored_checksums
 from omkg.measures.catalogue import ALWAYS, lookup
+from omkg.measures.families.coherence import COHERENCE, CONSISTENCY
 from omkg.measures.family import Family
 from omkg.model.errors import OmkgError
 from omkg.model.notices import notify
@@ -155,7 +156,13 @@ def _lacks(reader: Reader, evaluation: Evaluation, run: StoredRun, family: Famil
         return False
     if run.test_name in evaluation.mended or not reader.has(result):
         return True
-    return evaluation.inputs.renews(family, partial(is_bounded, reader, result))
+    return evaluation.inputs.renews(family, partial(_is_inexact, reader, run, family))
+
+
+def _is_inexact(reader: Reader, run: StoredRun, family: Family) -> bool:
+    if family in (COHERENCE, CONSISTENCY) and is_undecided(reader, result_iri(run, CONSISTENCY.id)):
+        return True
+    return is_bounded(reader, result_iri(run, family.id))
 
 
 def _is_news(submission: Submission, stored: StoredRun | None, reader: Reader, files: FileStore) -> bool:

@@ -60,6 +60,16 @@ def test_a_bound_is_stored_as_one_until_it_is_measured_again(tmp_path):
     assert not any(by_system(exact, "min_removals_bound").values())
 
 
+def test_undecided_coherence_has_no_value_until_it_is_measured_again(tmp_path):
+    inputs = library(tmp_path, BEYOND_THE_GRAPH)
+    hurried = omkg.evaluate(*inputs, "c", measures="coherent", reasoner_timeout="0.000001")
+    assert [(row.get("coherent"), row["undecided"]) for row in hurried] == [(None, 1)] * 2
+    assert not omkg.query("SELECT * { ?result omkg:coherent ?value }")
+    exact = omkg.measure("c", "coherent")
+    assert by_system(exact, "coherent") == {"Bold": 0, "Shy": 1}
+    assert by_system(exact, "undecided") == {"Bold": 0, "Shy": 0}
+
+
 def test_multiplicity_in_the_reports_notation(tmp_path):
     track, results = library(tmp_path)
     omkg.convert(
