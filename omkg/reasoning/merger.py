@@ -6,6 +6,7 @@ from functools import cached_property
 
 from omkg.model.alignment import BROADER, EQUIVALENT, NARROWER, Cell
 from omkg.model.budget import Budget
+from omkg.model.notices import progress
 from omkg.model.ontology import Ontology
 from omkg.reasoning.cache import Entry
 from omkg.reasoning.clock import Clock
@@ -43,9 +44,8 @@ class Merger:
         if found := entry.read():
             self.knowledge, self.baseline = found
         else:
-            self.knowledge = Knowledge(
-                [read_logic(source, "s", assertions), read_logic(target, "t", assertions)]
-            )
+            sides = progress([(source, "s"), (target, "t")], "Reading axioms", 2)
+            self.knowledge = Knowledge([read_logic(side, scope, assertions) for side, scope in sides])
             self._prepare(first)
             if not self.baseline.limit:
                 entry.write((self.knowledge, self.baseline))

@@ -102,6 +102,9 @@ def summary(axioms: Sequence[Axiom], terms: Terms) -> dict[str, str]:
 
 
 def _about(name: str, part: Axiom) -> Axiom:
+    """What a part of an axiom says of an individual, in words that are the same for any other."""
+    if part[0] == "DifferentIndividuals":
+        return part[0], name
     return part if part[0] == "ObjectOneOf" else tuple("" if node == name else node for node in part)
 
 

@@ -2,10 +2,14 @@
 
 import heapq
 import math
+import threading
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from typing import TypeVar
 
+T = TypeVar("T")
 CellSet = frozenset[int]
 
 
@@ -65,13 +69,28 @@ class Hitter:
         share = 0.4 / len(quick)
         costs = [1 + share * min(1, max(0, self.confidences[cell])) for cell in cells]
         options = {"time_limit": seconds, "mip_rel_gap": min(0.01, 0.3 / len(quick))}
-        result = milp(
-            costs, integrality=1, bounds=(0, 1), constraints=LinearConstraint(matrix, 1), options=options
+        rules = LinearConstraint(matrix, 1)
+        result = _interruptibly(
+            lambda: milp(costs, integrality=1, bounds=(0, 1), constraints=rules, options=options)
         )
         if result.x is None:
             return quick, least
         found = {cell for cell, taken in zip(cells, result.x, strict=True) if taken > 0.5}
         return min(found, quick, key=len), max(least, math.ceil(result.mip_dual_bound - 0.401))
+
+
+def _interruptibly(work: Callable[[], T]) -> T:
+    """Ctrl-C does not reach into the solver, so it gets a thread that can be left to run out."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome.result()
 
 
 def _by_cell(conflicts: Iterable[CellSet]) -> dict[int, dict[CellSet, None]]:

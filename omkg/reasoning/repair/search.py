@@ -7,6 +7,7 @@ what it leaves, each only once the cheaper ones find none: the graph, the satura
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from omkg.model.alignment import Cell
+from omkg.model.notices import progress
 from omkg.model.repair import Conflict, Repair
 from omkg.reasoning.clock import Clock, UndecidedError
 from omkg.reasoning.horn.clashes import Conflicts
@@ -152,7 +153,8 @@ class _Search:
 
     def _explained(self) -> tuple[Conflict, ...]:
         shrunk: Conflicts = {}
-        for conflict in without_supersets(self.conflicts):
+        conflicts = without_supersets(self.conflicts)
+        for conflict in progress(conflicts, "Narrowing conflicts", len(conflicts)):
             node = self.conflicts[conflict]
             if len(conflict) > 1 and conflict not in self.from_hermit and not self.clock.late:
                 conflict = self._shrink(conflict, node)
