@@ -87,4 +87,9 @@ def _bar(items: Iterable[Any], label: str, total: int) -> Iterator[Any]:
             from rich.console import Console
             from rich.progress import track
 
-            yield from track(remaining, label, total, done, console=Console(stderr=True), transient=True)
+            # Two bars would draw over each other, so the work within this one gets none.
+            tracker.set(None)
+            try:
+                yield from track(remaining, label, total, done, console=Console(stderr=True), transient=True)
+            finally:
+                tracker.set(_bar)
