@@ -40,7 +40,16 @@ def oaei() -> Iterator[Result]:
         inputs = corpus() / "tracks" / track, corpus() / "results" / f"{track}-2018"
         # `env` empties the PATH, so that no installed Java can help.
         usage = process(
-            "env", "PATH=", *OMKG, "evaluate", *inputs, "--no-store", "--by", "system,test", *ASKED
+            "env",
+            "PATH=",
+            "OMKG_CACHE=off",
+            *OMKG,
+            "evaluate",
+            *inputs,
+            "--no-store",
+            "--by",
+            "system,test",
+            *ASKED,
         )
         seconds += usage.seconds
         found |= {(row["system"], row["test"].lower()): row for row in json.loads(usage.output)}
@@ -71,7 +80,7 @@ def large() -> Iterator[Result]:
     with scratch() as folder:
         write_hierarchies(folder)
         sides = ("--source", folder / "s.nt", "--target", folder / "t.nt")
-        usage = process(*OMKG, "score", folder / "alignment.tsv", *sides, *ASKED)
+        usage = process("env", "OMKG_CACHE=off", *OMKG, "score", folder / "alignment.tsv", *sides, *ASKED)
     (row,) = json.loads(usage.output)
     exact = not any(name.endswith("_bound") for name in row)
     counts = ", ".join(f"{name} {row[name]:,}" for name in MEASURES)
