@@ -57,7 +57,7 @@ class Merge:
             return Classification(proved)
         problem = status.problem if status.problem and not roles else self._problem([*names, *roles])
         try:
-            found = problem.classify(bool(roles), Clock(self.budget))
+            found = problem.classify(roles, Clock(self.budget))
         except UndecidedError as error:
             return Classification(proved, str(error))
         up = closure.up | {node: [*closure.up.get(node, ()), *sups] for node, sups in found.up.items()}

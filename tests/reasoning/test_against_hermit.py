@@ -229,7 +229,7 @@ def compare(chance, kind, hermit, tmp_path):
     merged, expected = (hermit(text(both, each.cells), True) for each in (found, reference))
     got = scores(found, task, *measures)
     if before is None:
-        assert not got.values
+        assert got.values.keys().isdisjoint([*measures, "inconsistent"])
         return
     assert not got.bounds
     check_without_hermit(found, task, got.values, exact=kind in ("graph", "horn"))

@@ -13,7 +13,7 @@ from omkg.reasoning.hermit.approximation import is_chain, outside_dl, renamed, s
 from omkg.reasoning.hermit.worker import WORKER, RefusedError
 from omkg.reasoning.hierarchy import Hierarchy
 from omkg.reasoning.nodes import BACK, DATA, FORTH, NOTHING, THING
-from omkg.reasoning.owl.axioms import Axiom, Terms, functional, iri_of, node_of
+from omkg.reasoning.owl.axioms import Axiom, Terms, as_axiom, functional, iri_of, node_of
 
 _BOTTOMS = {NOTHING, FORTH + OWL + "bottomObjectProperty", DATA + OWL + "bottomDataProperty"}
 _AXIOM = re.compile(r"^(Sub|Equivalent)(Class|Object|Data)\w*\((.*)\)$", re.MULTILINE)
@@ -83,9 +83,13 @@ class Problem:
         self.stronger = self.weaker
         return True
 
-    def classify(self, properties: bool, clock: Clock) -> Hierarchy:
-        """Without the refused axioms."""
-        return _hierarchy(self._ask(lambda: self.weaker, self.cells, clock, "classify", properties))
+    def classify(self, roles: Sequence[str], clock: Clock) -> Hierarchy:
+        """The classes and these properties, without the refused axioms."""
+        # Even a property that no axiom mentions is below one that relates all things.
+        mentions = [as_axiom((role, role)) for role in roles]
+        return _hierarchy(
+            self._ask(lambda: self.weaker, [*self.cells, *mentions], clock, "classify", bool(roles))
+        )
 
     def _ask(self, text: Callable[[], str], cells: Sequence[Axiom], clock: Clock, *question: object) -> Any:
         while True:
