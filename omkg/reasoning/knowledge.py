@@ -10,7 +10,7 @@ from omkg.reasoning.horn.clashes import Graph, Inclusions
 from omkg.reasoning.horn.closure import Closure
 from omkg.reasoning.horn.rules import Rules
 from omkg.reasoning.horn.theory import theory_of
-from omkg.reasoning.owl.axioms import ASSERTIONS, TOP_ROLES, Axiom, Logic, as_axiom, parts
+from omkg.reasoning.owl.axioms import ASSERTIONS, TOP_ROLES, Logic, OwlAxiom, as_axiom, parts
 from omkg.reasoning.owl.locality import Modules
 from omkg.reasoning.owl.smallest_model import holds_of_one_thing
 
@@ -27,12 +27,12 @@ class Knowledge:
         # Whether no class can be empty, unless a cell names owl:Nothing.
         self.harmless = all(holds_of_one_thing(logic.axioms, logic.terms) for logic in logics)
         # Each axiom that HermiT was found to refuse, and why.
-        self.refusals: dict[Axiom, str] = {}
+        self.refusals: dict[OwlAxiom, str] = {}
 
     def closure(self, cells: Inclusions, clock: Clock, nodes: Collection[str] | None = None) -> Closure:
         return Closure(self.graph, self.rules, cells, nodes, clock.deadline)
 
-    def assertions(self, closure: Closure) -> list[Axiom]:
+    def assertions(self, closure: Closure) -> list[OwlAxiom]:
         """Those about individuals in doubt. The others are tied to none of these, and have a model."""
         doubtful = closure.doubtful.intersection(self.graph.individuals)
         return [
@@ -41,7 +41,9 @@ class Knowledge:
             if axiom[0] == "DLSafeRule" or not doubtful.isdisjoint(axiom)
         ]
 
-    def problem(self, names: Iterable[str], cells: Inclusions, assertions: Sequence[Axiom] = ()) -> Problem:
+    def problem(
+        self, names: Iterable[str], cells: Inclusions, assertions: Sequence[OwlAxiom] = ()
+    ) -> Problem:
         """The part of the merge that can matter to these names and assertions."""
         bridges = dict.fromkeys(as_axiom(inclusion) for some in cells.values() for inclusion in some)
         schema, further = self._modules.around(names, [*assertions, *bridges])
@@ -64,6 +66,6 @@ class Knowledge:
     def _modules(self) -> Modules:
         return Modules(self._axioms(assertions=False), self.terms)
 
-    def _axioms(self, assertions: bool) -> list[Axiom]:
+    def _axioms(self, assertions: bool) -> list[OwlAxiom]:
         axioms = (axiom for logic in self.logics for axiom in logic.axioms)
         return list(dict.fromkeys(axiom for axiom in axioms if (axiom[0] in ASSERTIONS) == assertions))

@@ -15,7 +15,7 @@ from omkg.reasoning.hermit.problem import Problem
 from omkg.reasoning.horn.closure import Closure
 from omkg.reasoning.knowledge import Knowledge
 from omkg.reasoning.nodes import THING
-from omkg.reasoning.owl.axioms import Axiom
+from omkg.reasoning.owl.axioms import OwlAxiom
 
 # With more assertions than this, or with rules, the classes are settled without them first.
 MANY_ASSERTIONS = 200
@@ -96,7 +96,7 @@ class _Stages:
         else:
             self._note(stage=Stage.SCHEMA, problem=problem if final else None)
 
-    def _with(self, assertions: Sequence[Axiom]) -> None:
+    def _with(self, assertions: Sequence[OwlAxiom]) -> None:
         names = [name for name in self.doubtful if name in self.status.undecided]
         problem = self.knowledge.problem(names, self.closure.cells, assertions)
         consistent = self._ask(problem, names, final=True)

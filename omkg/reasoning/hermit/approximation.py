@@ -8,18 +8,18 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from omkg.reasoning.nodes import DATA, DATATYPE, FORTH, NOTHING, ONE, THING, inclusion, inverse
-from omkg.reasoning.owl.axioms import Axiom, Terms, parts, signature
+from omkg.reasoning.owl.axioms import OwlAxiom, Terms, parts, signature
 from omkg.reasoning.owl.locality import Locality
 
 _COUNTING = ("Cardinality", "HasSelf", "FunctionalObjectProperty", "IrreflexiveObjectProperty")
 _NEED_SIMPLE_ROLES = (*_COUNTING, "AsymmetricObjectProperty", "DisjointObjectProperties")
 
 
-def is_chain(axiom: Axiom, terms: Terms) -> bool:
+def is_chain(axiom: OwlAxiom, terms: Terms) -> bool:
     return axiom[0] == "SubObjectPropertyOf" and axiom[1] in terms
 
 
-def outside_dl(axioms: Sequence[Axiom], terms: Terms) -> list[Axiom]:
+def outside_dl(axioms: Sequence[OwlAxiom], terms: Terms) -> list[OwlAxiom]:
     """The axioms that count or constrain a property with a chain or a transitive one below it."""
     above = defaultdict(list)
     pending = []
@@ -43,7 +43,9 @@ def outside_dl(axioms: Sequence[Axiom], terms: Terms) -> list[Axiom]:
     ]
 
 
-def stronger(refused: Collection[Axiom], axioms: Sequence[Axiom], terms: dict[str, Axiom]) -> Iterator[Axiom]:
+def stronger(
+    refused: Collection[OwlAxiom], axioms: Sequence[OwlAxiom], terms: dict[str, OwlAxiom]
+) -> Iterator[OwlAxiom]:
     """Axioms that imply the refused ones, by emptying the least used names that do. Adds to `terms`."""
     uses = Counter(name for axiom in axioms for name in signature(axiom, terms)) if refused else Counter()
     for axiom in refused:
@@ -56,13 +58,13 @@ def stronger(refused: Collection[Axiom], axioms: Sequence[Axiom], terms: dict[st
         yield from map(_emptied, next(enough, [THING]))
 
 
-def _emptied(name: str) -> Axiom:
+def _emptied(name: str) -> OwlAxiom:
     if name[0] in (FORTH, DATA):
         return f"{'Data' if name[0] == DATA else 'Object'}PropertyDomain", name, NOTHING
     return "SubClassOf", THING if name[0] in (ONE, DATATYPE) else name, NOTHING
 
 
-def _never_applies(rule: Axiom, terms: dict[str, Axiom]) -> Axiom | None:
+def _never_applies(rule: OwlAxiom, terms: dict[str, OwlAxiom]) -> OwlAxiom | None:
     """A rule that no named individuals meet the classes and object properties in this one's body."""
     atoms = [atom for atom in terms[rule[1]][1:] if terms[atom][0] in ("ClassAtom", "ObjectPropertyAtom")]
     if not atoms:
@@ -76,12 +78,12 @@ def _never_applies(rule: Axiom, terms: dict[str, Axiom]) -> Axiom | None:
     return "DLSafeRule", body, head
 
 
-def summary(axioms: Sequence[Axiom], terms: Terms) -> dict[str, str]:
+def summary(axioms: Sequence[OwlAxiom], terms: Terms) -> dict[str, str]:
     """For individuals of which the same is said, one to stand for them (Fokoue and others, 2006).
 
     Making individuals one only makes axioms stronger, and HermiT goes through all of them in every test.
     """
-    said: dict[str, set[Axiom]] = defaultdict(set)
+    said: dict[str, set[OwlAxiom]] = defaultdict(set)
     for part in dict.fromkeys(part for axiom in axioms for part in parts(axiom, terms)):
         if part[0] == "ObjectPropertyAssertion":
             _, role, first, second = part
@@ -91,7 +93,7 @@ def summary(axioms: Sequence[Axiom], terms: Terms) -> dict[str, str]:
             for node in part[1:]:
                 if node[0] == ONE:
                     said[node].add(_about(node, part))
-    first_of: dict[frozenset[Axiom], str] = {}
+    first_of: dict[frozenset[OwlAxiom], str] = {}
     standing = {
         name: first_of.setdefault(frozenset(facts), name)
         for name, facts in said.items()
@@ -101,13 +103,13 @@ def summary(axioms: Sequence[Axiom], terms: Terms) -> dict[str, str]:
     return {name: other for name, other in standing.items() if name != other}
 
 
-def _about(name: str, part: Axiom) -> Axiom:
+def _about(name: str, part: OwlAxiom) -> OwlAxiom:
     """What a part of an axiom says of an individual, in words that are the same for any other."""
     if part[0] == "DifferentIndividuals":
         return part[0], name
     return part if part[0] == "ObjectOneOf" else tuple("" if node == name else node for node in part)
 
 
-def renamed(part: Axiom, names: Mapping[str, str]) -> Axiom:
+def renamed(part: OwlAxiom, names: Mapping[str, str]) -> OwlAxiom:
     nodes = (names.get(node, node) for node in part)
     return tuple(dict.fromkeys(nodes) if part[0] == "ObjectOneOf" else nodes)

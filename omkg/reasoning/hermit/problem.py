@@ -13,7 +13,7 @@ from omkg.reasoning.hermit.approximation import is_chain, outside_dl, renamed, s
 from omkg.reasoning.hermit.worker import WORKER, RefusedError
 from omkg.reasoning.hierarchy import Hierarchy
 from omkg.reasoning.nodes import BACK, DATA, FORTH, NOTHING, THING
-from omkg.reasoning.owl.axioms import Axiom, Terms, as_axiom, functional, iri_of, node_of
+from omkg.reasoning.owl.axioms import OwlAxiom, Terms, as_axiom, functional, iri_of, node_of
 
 _BOTTOMS = {NOTHING, FORTH + OWL + "bottomObjectProperty", DATA + OWL + "bottomDataProperty"}
 _AXIOM = re.compile(r"^(Sub|Equivalent)(Class|Object|Data)\w*\((.*)\)$", re.MULTILINE)
@@ -29,10 +29,10 @@ class Problem:
 
     def __init__(
         self,
-        axioms: Sequence[Axiom],
-        cells: Sequence[Axiom],
+        axioms: Sequence[OwlAxiom],
+        cells: Sequence[OwlAxiom],
         terms: Terms,
-        refusals: dict[Axiom, str],
+        refusals: dict[OwlAxiom, str],
         light: bool,
     ) -> None:
         self.axioms, self.cells, self.terms = axioms, cells, terms
@@ -40,7 +40,7 @@ class Problem:
         self.refused = dict.fromkeys(outside_dl([*axioms, *cells], terms), _OUTSIDE_DL)
         self._leave_out(refusals)
 
-    def _leave_out(self, refusals: dict[Axiom, str]) -> None:
+    def _leave_out(self, refusals: dict[OwlAxiom, str]) -> None:
         self.refused |= {axiom: refusals[axiom] for axiom in self.axioms if axiom in refusals}
         self.taken = [axiom for axiom in self.axioms if axiom not in self.refused]
         self.weaker = functional(self.taken, self.terms)
@@ -64,7 +64,7 @@ class Problem:
         """Whether some model is known to have a member of each class."""
         return self._ask(lambda: self.stronger, self.cells, clock, "satisfiable", list(map(iri_of, classes)))
 
-    def refutes(self, name: str, clock: Clock, cells: Sequence[Axiom] | None = None) -> bool:
+    def refutes(self, name: str, clock: Clock, cells: Sequence[OwlAxiom] | None = None) -> bool:
         """Whether the class is known to be unsatisfiable, under these of the cells or all."""
         iris = [] if name == THING else [iri_of(name)]
         return not self._ask(
@@ -91,7 +91,9 @@ class Problem:
             self._ask(lambda: self.weaker, [*self.cells, *mentions], clock, "classify", bool(roles))
         )
 
-    def _ask(self, text: Callable[[], str], cells: Sequence[Axiom], clock: Clock, *question: object) -> Any:
+    def _ask(
+        self, text: Callable[[], str], cells: Sequence[OwlAxiom], clock: Clock, *question: object
+    ) -> Any:
         while True:
             try:
                 return WORKER.ask((text(), functional(cells, {}), *question), clock, self.light)
@@ -107,7 +109,7 @@ class Problem:
         self.refusals |= found
         self._leave_out(found or dict.fromkeys(chains, str(error)))
 
-    def _refused_among(self, axioms: Sequence[Axiom], clock: Clock) -> Iterator[tuple[Axiom, str]]:
+    def _refused_among(self, axioms: Sequence[OwlAxiom], clock: Clock) -> Iterator[tuple[OwlAxiom, str]]:
         try:
             WORKER.ask((functional(axioms, self.terms), "", "accept"), clock, self.light)
         except RefusedError as error:

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 
-from omkg.reasoning.horn.theory import Link, Theory
+from omkg.reasoning.horn.theory import Existential, Theory
 from omkg.reasoning.nodes import DATA, NOTHING, SOME, THING, VALUE, Subsumption, inclusion, inverse
 
 # Cells are known by number here. Each stands for one or two inclusions.
@@ -26,7 +26,7 @@ class Graph:
         # A node is empty if one that it needs is.
         self.needs: dict[str, list[str]] = {}
         self.needed_by: dict[str, list[str]] = {}
-        self.links: dict[str, Link] = {}
+        self.links: dict[str, Existential] = {}
         # A union is empty if all its members are.
         self.unions = {node: members for theory in theories for node, members in theory.unions.items()}
         self.classes = list(dict.fromkeys(name for theory in theories for name in theory.classes))
@@ -60,7 +60,7 @@ class Graph:
             up.setdefault(sub, []).append(sup)
             down.setdefault(sup, []).append(sub)
 
-    def add_link(self, node: str, link: Link) -> None:
+    def add_link(self, node: str, link: Existential) -> None:
         if node not in self.links:
             self.links[node], value = link, VALUE + node
             self.add(

@@ -12,7 +12,7 @@ from collections.abc import Set as AbstractSet
 from omkg.model.notices import progress
 from omkg.reasoning.horn.clashes import Graph, Inclusions, bridges_of
 from omkg.reasoning.horn.rules import RoleRules, Rules
-from omkg.reasoning.horn.theory import Link
+from omkg.reasoning.horn.theory import Existential
 from omkg.reasoning.nodes import SOME, THING, VALUE, Subsumption, inverse
 
 # Each derived edge, in the order of derivation, with the subsumptions that it follows from.
@@ -181,7 +181,7 @@ class Saturation:
         )
 
     def _link(self, role: str, classes: Iterable[str]) -> str:
-        link = Link(role, tuple(sorted(classes)))
+        link = Existential(role, tuple(sorted(classes)))
         self.graph.add_link(node := link.node, link)
         self._follow(node)
         return node

@@ -24,7 +24,7 @@ from omkg.reasoning.nodes import (
     is_role,
     loop,
 )
-from omkg.reasoning.owl.axioms import Axiom, Logic, parts
+from omkg.reasoning.owl.axioms import Logic, OwlAxiom, parts
 from omkg.reasoning.owl.triples import is_built_in
 
 _ZERO = NUMBER + "0"
@@ -41,7 +41,7 @@ _CONSTRAINTS = frozenset(
 )
 
 
-class Link(NamedTuple):
+class Existential(NamedTuple):
     """Whatever has a value for the role that is in all the classes."""
 
     role: str
@@ -59,7 +59,7 @@ class Theory:
     edges: list[Subsumption] = field(default_factory=list)
     # Each group is pairwise disjoint.
     disjoint: list[tuple[str, ...]] = field(default_factory=list)
-    links: dict[str, Link] = field(default_factory=dict)
+    links: dict[str, Existential] = field(default_factory=dict)
     # What is in the first two is in the third.
     meets: list[tuple[str, str, str]] = field(default_factory=list)
     # What has a value for the role in the second is in the third.
@@ -70,7 +70,7 @@ class Theory:
     unions: dict[str, tuple[str, ...]] = field(default_factory=dict)
     individuals: dict[str, None] = field(default_factory=dict)
     # Keys and rules, which may say anything of any individual.
-    about_individuals: list[Axiom] = field(default_factory=list)
+    about_individuals: list[OwlAxiom] = field(default_factory=list)
 
 
 def theory_of(logic: Logic) -> Theory:
@@ -80,7 +80,7 @@ def theory_of(logic: Logic) -> Theory:
     return translator.theory
 
 
-class _Sides(NamedTuple):
+class _Covers(NamedTuple):
     """Nodes whose union is within a class, and nodes whose union holds it. Mostly they are the same."""
 
     within: Sequence[str]
@@ -91,7 +91,7 @@ class _Translator:
     def __init__(self, logic: Logic) -> None:
         self.terms, self.theory = logic.terms, Theory(logic.classes, logic.roles)
         self.edges = self.theory.edges
-        self.lefts: dict[str, _Sides] = {}
+        self.lefts: dict[str, _Covers] = {}
         self.rights: dict[str, Sequence[str]] = {}
         self.ruled: set[str] = set()
         for part in self.terms.values():
@@ -100,7 +100,7 @@ class _Translator:
             if part[0] == "ObjectOneOf":
                 self._doubt(map(self._individual, part[1:]))
 
-    def add(self, axiom: Axiom) -> None:
+    def add(self, axiom: OwlAxiom) -> None:
         keyword, *nodes = axiom
         if keyword == "SubClassOf":
             return self._subclass(*nodes)
@@ -127,12 +127,12 @@ class _Translator:
             self._assertion(axiom)
         return None
 
-    def _note_built_in(self, part: Axiom) -> None:
+    def _note_built_in(self, part: OwlAxiom) -> None:
         """The top and bottom properties are left to HermiT."""
         if any(is_role(node) and is_built_in(node[1:]) for node in part[1:]):
             self._doubt([THING])
 
-    def _assertion(self, axiom: Axiom) -> None:
+    def _assertion(self, axiom: OwlAxiom) -> None:
         keyword, *nodes = axiom
         named = [
             self._individual(node) for part in parts(axiom, self.terms) for node in part[1:] if node[0] == ONE
@@ -193,36 +193,36 @@ class _Translator:
         self.edges += [(node, union) for node in nodes]
         return union
 
-    def _left(self, term: str) -> _Sides:
+    def _left(self, term: str) -> _Covers:
         if term not in self.terms:
-            return _Sides([term], [term])
+            return _Covers([term], [term])
         if term not in self.lefts:
             self.lefts[term] = self._recognise(term)
         return self.lefts[term]
 
-    def _recognise(self, term: str) -> _Sides:
+    def _recognise(self, term: str) -> _Covers:
         keyword, *nodes = self.terms[term]
         if keyword == "ObjectIntersectionOf":
             return self._meeting(nodes, term)
         if keyword == "ObjectUnionOf":
             sides = zip(*map(self._left, nodes), strict=True)
-            return _Sides(*(list(dict.fromkeys(node for some in side for node in some)) for side in sides))
+            return _Covers(*(list(dict.fromkeys(node for some in side for node in some)) for side in sides))
         if keyword == "ObjectOneOf":
-            return _Sides(nodes, nodes)
+            return _Covers(nodes, nodes)
         if keyword == "ObjectSomeValuesFrom":
-            return _Sides(*([self._source(nodes[0], self._joined(side))] for side in self._left(nodes[1])))
+            return _Covers(*([self._source(nodes[0], self._joined(side))] for side in self._left(nodes[1])))
         if keyword == "ObjectHasSelf":
-            return _Sides([loop(nodes[0])], [SOME + nodes[0]])
+            return _Covers([loop(nodes[0])], [SOME + nodes[0]])
         # Anything else is recognised only where it is stated in the same words.
         role = _needed_role(keyword, nodes)
-        return _Sides([term], [SOME + role if role else THING])
+        return _Covers([term], [SOME + role if role else THING])
 
-    def _meeting(self, members: Sequence[str], head: str) -> _Sides:
+    def _meeting(self, members: Sequence[str], head: str) -> _Covers:
         within, around = (
             [self._joined(some) for some in side] for side in zip(*map(self._left, members), strict=True)
         )
         self._meet(within, head)
-        return _Sides([head], [head if around == within else self._meet(around, f"⊓({' '.join(around)})")])
+        return _Covers([head], [head if around == within else self._meet(around, f"⊓({' '.join(around)})")])
 
     def _meet(self, nodes: Sequence[str], head: str) -> str:
         first, *others = [node for node in dict.fromkeys(nodes) if node != THING] or [THING]
@@ -237,14 +237,14 @@ class _Translator:
     def _source(self, role: str, filler: str) -> str:
         if filler == THING:
             return SOME + role
-        node = Link(role, (filler,)).node
+        node = Existential(role, (filler,)).node
         if node not in self.ruled:
             self.ruled.add(node)
             self.theory.sources.append((role, filler, node))
         return node
 
     def _link(self, role: str, classes: Iterable[str]) -> str:
-        link = Link(role, tuple(sorted(set(classes) - {THING})))
+        link = Existential(role, tuple(sorted(set(classes) - {THING})))
         self.theory.links[node := link.node] = link
         return node
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import unquote
 
 from omkg.model.namespaces import OWL
@@ -9,8 +10,8 @@ from omkg.reasoning.nodes import BACK, DATA, DATATYPE, FORTH, LITERAL, NUMBER, O
 from omkg.reasoning.owl.triples import escaped, is_built_in
 
 # A keyword and its arguments, which are nodes. An anonymous expression has the same form.
-Axiom = tuple[str, ...]
-Terms = Mapping[str, Axiom]
+OwlAxiom = tuple[str, ...]
+Terms = Mapping[str, OwlAxiom]
 
 TOP_ROLES = frozenset(
     {FORTH + OWL + "topObjectProperty", BACK + OWL + "topObjectProperty", DATA + OWL + "topDataProperty"}
@@ -39,15 +40,15 @@ class Logic:
 
     classes: tuple[str, ...]
     roles: tuple[str, ...]
-    axioms: tuple[Axiom, ...]
+    axioms: tuple[OwlAxiom, ...]
     terms: Terms
 
 
-def as_axiom(inclusion: Subsumption) -> Axiom:
+def as_axiom(inclusion: Subsumption) -> OwlAxiom:
     return (_INCLUSIONS.get(inclusion[0][0], "SubClassOf"), *inclusion)
 
 
-def parts(axiom: Axiom, terms: Terms) -> Iterator[Axiom]:
+def parts(axiom: OwlAxiom, terms: Terms) -> Iterator[OwlAxiom]:
     """The axiom and each expression in it."""
     pending, seen = [axiom], set()
     while pending:
@@ -58,7 +59,7 @@ def parts(axiom: Axiom, terms: Terms) -> Iterator[Axiom]:
                 pending.append(terms[node])
 
 
-def signature(axiom: Axiom, terms: Terms) -> set[str]:
+def signature(axiom: OwlAxiom, terms: Terms) -> set[str]:
     """The classes, properties, individuals and datatypes in an axiom."""
     return {
         FORTH + node[1:] if node[0] == BACK else node
@@ -82,11 +83,11 @@ def node_of(iri: str) -> str:
     return iri if iri.startswith(OWL) else unquote(iri.partition(":")[2])
 
 
-def functional(axioms: Iterable[Axiom], terms: Terms) -> str:
+def functional(axioms: Iterable[OwlAxiom], terms: Terms) -> str:
     """The axioms as an ontology in functional syntax."""
     written: dict[str, str] = {}
 
-    def whole(axiom: Axiom) -> str:
+    def whole(axiom: OwlAxiom) -> str:
         return f"{axiom[0]}({' '.join([written.get(node) or first(node) for node in axiom[1:]])})"
 
     def first(node: str) -> str:
@@ -96,6 +97,7 @@ def functional(axioms: Iterable[Axiom], terms: Terms) -> str:
     return "Ontology(<merge:>\n" + "\n".join(map(whole, axioms)) + "\n)"
 
 
+@lru_cache(2**14)
 def _word(node: str) -> str:
     if node[0] == BACK:
         return f"ObjectInverseOf({_word(FORTH + node[1:])})"

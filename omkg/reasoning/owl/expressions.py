@@ -6,7 +6,7 @@ from omkg.model import limits
 from omkg.model.errors import FormatError
 from omkg.model.namespaces import OWL, RDFS, XSD
 from omkg.reasoning.nodes import DATA, DATATYPE, FORTH, LITERAL, NOTHING, NUMBER, ONE, TERM, THING, inverse
-from omkg.reasoning.owl.axioms import Axiom
+from omkg.reasoning.owl.axioms import OwlAxiom
 from omkg.reasoning.owl.triples import Triples, is_blank, is_built_in, is_named
 
 ANY_LITERAL = DATATYPE + RDFS + "Literal"
@@ -40,7 +40,7 @@ class Expressions:
     def __init__(self, triples: Triples, name: str, scope: str) -> None:
         self.triples, self.name, self.scope = triples, name, scope
         self.classes: dict[str, None] = {}
-        self.nodes: dict[Axiom, str] = {}
+        self.nodes: dict[OwlAxiom, str] = {}
         self._sizes: dict[str, int] = {}
         self._read: dict[tuple[str, bool], str] = {}
         self._depth = 0

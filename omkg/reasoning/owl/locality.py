@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 
 from omkg.reasoning.nodes import BACK, FORTH, NOTHING, NUMBER, THING
-from omkg.reasoning.owl.axioms import TOP_ROLES, Axiom, Terms, signature
+from omkg.reasoning.owl.axioms import TOP_ROLES, OwlAxiom, Terms, signature
 
 _ZERO = NUMBER + "0"
 # These hold if their first argument is empty.
@@ -39,7 +39,7 @@ class Locality:
     def __init__(self, terms: Terms, present: Container[str]) -> None:
         self.terms, self.present = terms, present
 
-    def holds(self, axiom: Axiom) -> bool:
+    def holds(self, axiom: OwlAxiom) -> bool:
         keyword, *nodes = axiom
         if keyword == "SubClassOf":
             return self._is_empty(nodes[0]) or self._is_full(nodes[1])
@@ -87,7 +87,7 @@ class Locality:
 class Modules:
     """Some axioms, indexed once for all the modules that are taken from them."""
 
-    def __init__(self, axioms: Sequence[Axiom], terms: Terms) -> None:
+    def __init__(self, axioms: Sequence[OwlAxiom], terms: Terms) -> None:
         self.axioms, self.terms = axioms, terms
         self.mentioning: dict[str, list[int]] = defaultdict(list)
         for number, axiom in enumerate(axioms):
@@ -95,10 +95,16 @@ class Modules:
             simple = axiom[0] == "SubClassOf" and axiom[1] not in terms and axiom[2] not in terms
             for name in axiom[1:2] if simple else signature(axiom, terms):
                 self.mentioning[name].append(number)
+        self._names: dict[int, set[str]] = {}
         nothing = Locality(terms, ())
         self.always = [number for number, axiom in enumerate(axioms) if not nothing.holds(axiom)]
 
-    def around(self, names: Iterable[str], further: Sequence[Axiom]) -> list[list[Axiom]]:
+    def names(self, number: int) -> set[str]:
+        if number not in self._names:
+            self._names[number] = signature(self.axioms[number], self.terms)
+        return self._names[number]
+
+    def around(self, names: Iterable[str], further: Sequence[OwlAxiom]) -> list[list[OwlAxiom]]:
         """The module for the names: its part of these axioms, and its part of the further ones."""
         more = Modules(further, self.terms)
         present = set(names)
@@ -107,9 +113,9 @@ class Modules:
 
         def consider(source: Modules, numbers: Iterable[int]) -> None:
             for number in numbers:
-                if number not in taken[source] and not locality.holds(axiom := source.axioms[number]):
+                if number not in taken[source] and not locality.holds(source.axioms[number]):
                     taken[source].add(number)
-                    pending.extend(fresh := signature(axiom, self.terms) - present)
+                    pending.extend(fresh := source.names(number) - present)
                     present.update(fresh)
 
         for source in taken:

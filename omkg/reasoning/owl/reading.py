@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from omkg.model.namespaces import OWL, RDFS
 from omkg.model.ontology import Ontology
 from omkg.reasoning.nodes import DATA, DATATYPE, FORTH, LITERAL, NOTHING, inverse
-from omkg.reasoning.owl.axioms import ASSERTIONS, TOP_ROLES, Axiom, Logic, as_axiom
+from omkg.reasoning.owl.axioms import ASSERTIONS, TOP_ROLES, Logic, OwlAxiom, as_axiom
 from omkg.reasoning.owl.expressions import Expressions, kind_of
 from omkg.reasoning.owl.triples import SWRL, TYPE, Triples, is_blank, is_built_in, is_named, owl
 
@@ -43,7 +43,7 @@ class _AxiomReader:
     def __init__(self, triples: Triples, read: Expressions) -> None:
         self.triples, self.read = triples, read
 
-    def axioms(self) -> Iterator[Axiom]:
+    def axioms(self) -> Iterator[OwlAxiom]:
         of_class = self.read.of_class
         for subject, predicate, value in self.triples.stated:
             if predicate == _SUBCLASS:
@@ -64,7 +64,7 @@ class _AxiomReader:
             elif predicate in self.triples.roles:
                 yield from self._assertion("", subject, predicate, value)
 
-    def _typed(self, subject: str, kind: str) -> Iterator[Axiom]:
+    def _typed(self, subject: str, kind: str) -> Iterator[OwlAxiom]:
         if kind == NOTHING or not is_built_in(kind):
             yield "ClassAssertion", self.read.of_class(kind), self.read.of_individual(subject)
         elif kind in _CHARACTERISTICS:
@@ -87,7 +87,7 @@ class _AxiomReader:
             )
             yield "DLSafeRule", self.read.term("Body", *body), self.read.term("Head", *head)
 
-    def _group(self, kind: str, members: list[str]) -> Iterator[Axiom]:
+    def _group(self, kind: str, members: list[str]) -> Iterator[OwlAxiom]:
         if kind == OWL + "AllDifferent":
             yield "DifferentIndividuals", *map(self.read.of_individual, members)
         elif kind == OWL + "AllDisjointClasses":
@@ -97,7 +97,7 @@ class _AxiomReader:
             for word in ("Object", "Data"):
                 yield f"Disjoint{word}Properties", *(role for role in roles if kind_of(role) == word)
 
-    def _about_class(self, subject: str, predicate: str, value: str) -> Iterator[Axiom]:
+    def _about_class(self, subject: str, predicate: str, value: str) -> Iterator[OwlAxiom]:
         if (predicate in _CONSTRUCTORS and is_blank(subject)) or self.triples.is_data(subject):
             return
         read, defines = self.read, predicate == OWL + "equivalentClass"
@@ -117,7 +117,7 @@ class _AxiomReader:
                 yield "SubClassOf", name, other
                 yield "SubClassOf", other, name
 
-    def _about_role(self, subject: str, predicate: str, value: str) -> Iterator[Axiom]:
+    def _about_role(self, subject: str, predicate: str, value: str) -> Iterator[OwlAxiom]:
         read = self.read
         if predicate == RDFS + "domain":
             for role in read.of_roles(subject):
@@ -140,7 +140,7 @@ class _AxiomReader:
         role = self.read.of_role(term, "") or (FORTH + term if is_named(term) else "")
         return "" if role.startswith(DATA) else role
 
-    def _between_roles(self, subject: str, predicate: str, value: str) -> Iterator[Axiom]:
+    def _between_roles(self, subject: str, predicate: str, value: str) -> Iterator[OwlAxiom]:
         if predicate == OWL + "inverseOf" and is_blank(subject):
             return
         others = {kind_of(role): role for role in self.read.of_roles(value)}
@@ -156,7 +156,7 @@ class _AxiomReader:
             elif role[0] != DATA:
                 yield from map(as_axiom, [(role, inverse(other)), (other, inverse(role))])
 
-    def _assertion(self, prefix: str, subject: str, name: str, value: str) -> Iterator[Axiom]:
+    def _assertion(self, prefix: str, subject: str, name: str, value: str) -> Iterator[OwlAxiom]:
         role = self.read.of_role(name, value)
         if role and (role[0] == DATA) == (value[0] == LITERAL):
             target = value if role[0] == DATA else self.read.of_individual(value)
@@ -189,7 +189,7 @@ class _AxiomReader:
         return term if term[0] == LITERAL else self.read.of_individual(term)
 
 
-def _disjoint(classes: list[str]) -> Iterator[Axiom]:
+def _disjoint(classes: list[str]) -> Iterator[OwlAxiom]:
     """A class that stands twice is disjoint with itself."""
     seen: dict[str, None] = {}
     for name in classes:
@@ -200,7 +200,7 @@ def _disjoint(classes: list[str]) -> Iterator[Axiom]:
         yield "DisjointClasses", *seen
 
 
-def _characteristic(name: str, role: str) -> Iterator[Axiom]:
+def _characteristic(name: str, role: str) -> Iterator[OwlAxiom]:
     if role[0] == DATA:
         yield from [("FunctionalDataProperty", role)] if name == "Functional" else []
     elif name == "Symmetric":

@@ -7,7 +7,7 @@ every such inclusion holds there too.
 from collections.abc import Sequence
 
 from omkg.reasoning.nodes import NOTHING, NUMBER, is_role
-from omkg.reasoning.owl.axioms import Axiom, Terms
+from omkg.reasoning.owl.axioms import OwlAxiom, Terms
 from omkg.reasoning.owl.triples import is_built_in
 
 _ALWAYS = frozenset(
@@ -29,14 +29,14 @@ _ALWAYS = frozenset(
 )
 
 
-def holds_of_one_thing(axioms: Sequence[Axiom], terms: Terms) -> bool:
+def holds_of_one_thing(axioms: Sequence[OwlAxiom], terms: Terms) -> bool:
     # The top and bottom properties are not ours to choose.
     return all(_holds(axiom, terms) for axiom in axioms) and not any(
         is_role(node) and is_built_in(node[1:]) for part in (*axioms, *terms.values()) for node in part[1:]
     )
 
 
-def _holds(axiom: Axiom, terms: Terms) -> bool:
+def _holds(axiom: OwlAxiom, terms: Terms) -> bool:
     keyword, *nodes = axiom
     if keyword == "SubClassOf":
         return _is_in(nodes[1], terms) or not _is_in(nodes[0], terms)
