@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from logic import SOURCE, TARGET, S, T, alignment, cell, turtle
+from logic import BEYOND_THE_GRAPH, SOURCE, TARGET, S, T, alignment, cell, turtle
 from openpyxl import load_workbook
 from support import pairs, small_track, write
 
@@ -66,7 +66,7 @@ def test_conflicts_carry_verdicts_where_there_is_a_reference(clash):
 
 
 def test_a_limit_is_shown_and_no_unproved_repair_is_written(omkg_cli, clash, tmp_path):
-    write(clash[2], turtle(S, SOURCE + ":p a owl:ObjectProperty, owl:FunctionalProperty ."))
+    write(clash[2], turtle(S, SOURCE + BEYOND_THE_GRAPH))
     hurry = ("--reasoner-timeout", "0.000001")
     shown = omkg_cli("score", *clash, *hurry, "-m", "min_removals")
     assert "≥" in shown.stdout
