@@ -80,6 +80,18 @@ def test_its_backup_restores_and_its_dump_is_harvested(old):
     assert omkg.view("open-2026@old", measures="hits_at_1", store=old / "new")[0]["hits_at_1"] == 1
 
 
+def test_an_undecided_coherence_loses_its_number():
+    """In this backup, the reasoner met its limit on the case `open`, where Clash has no result."""
+    omkg.import_rdf(ROOT / "tests" / "store" / "format-1-undecided.zip")
+    table = omkg.view("hurried-2026", by="system,test", measures="coherent,inconsistent")
+    assert (table["coherent"], table["undecided"]) == ([0, None, 1, None], [0, None, 0, 1])
+    assert table["inconsistent_bound"] == [None, None, None, "lower"]
+    assert omkg.query("SELECT (COUNT(*) AS ?n) { ?o a qb:Observation ; omkg:coherent ?v }")["n"] == [2]
+    assert not omkg.validate()
+    omkg.measure("hurried-2026", "coherent")
+    assert omkg.view("hurried-2026", by="system,test")["coherent"] == [0, None, 1, 1]
+
+
 def test_a_read_only_store_opens_and_stays_as_it_is(old):
     before = (old / "store" / "store.json").read_bytes()
     assert "Vary" in as_reader(old / "store", "query", "leaderboard").stdout

@@ -7,9 +7,11 @@ from omkg.graph.campaigns.published import PUBLISHED_CUBE
 from omkg.graph.campaigns.runs import read_runs
 from omkg.graph.campaigns.unaided import put_unaided, unaided_of
 from omkg.graph.change import Change
-from omkg.graph.terms import Iri
+from omkg.graph.terms import Iri, known
 from omkg.graph.vocabulary.measures import describe_measure, measure_at
 from omkg.measures.catalogue import MEASURES, lender_of
+from omkg.measures.families.coherence import COHERENCE, CONSISTENCY
+from omkg.model.measure import Scores
 from omkg.model.namespaces import OMKG
 from omkg.model.ontology import ALL
 from omkg.model.run import Observation
@@ -35,6 +37,11 @@ _HELD = """SELECT ?cube ?name ?campaign ?component ?property { GRAPH ?cube {
 _DROP = """
 DELETE { GRAPH ?g { ?o $property ?value } } WHERE { GRAPH ?g { ?o qb:dataSet $cube ; $property ?value } } ;
 DELETE WHERE { GRAPH $cube { ?structure qb:component $component . $component ?p ?o } }"""
+_NO_BOUND = (
+    "DELETE { GRAPH ?g { ?o omkg:lowerBoundOn $property } } WHERE { GRAPH ?g { ?o qb:dataSet $cube } }"
+)
+_NO_GUESS = """DELETE { GRAPH ?g { ?o ?p ?value } }
+WHERE { GRAPH ?g { ?o qb:dataSet $cube ; omkg:upperBoundOn omkg:coherent ; ?p ?value } }"""
 
 
 def rename_properties(change: Change) -> None:
@@ -78,6 +85,32 @@ def _move_to_own_cube(change: Change, iri: Iri, cube: str, name: str, property: 
             scores = read_scores(reader, run, cube, ALL, {name: property})
             observations = [Observation(name, (measure,), scores)] if scores else []
             put_observations(change, run, name, observations, harvested=campaign.origin == "harvested")
+
+
+def split_coherence(change: Change) -> None:
+    """An undecided `coherent` was 1 and marked as a bound. It now has no value, so `inconsistent` stands apart."""
+    reader = change.reader
+    for row in reader.select(_HELD):
+        if row["name"] == COHERENCE.id and row["property"] == known("omkg:inconsistent"):
+            _put_consistency(change, row["campaign"])
+            reader.update(_NO_GUESS, cube=row["cube"])
+            reader.update(_NO_BOUND, cube=row["cube"], property=row["property"])
+            reader.update(_DROP, cube=row["cube"], component=row["component"], property=row["property"])
+
+
+def _put_consistency(change: Change, iri: Iri) -> None:
+    reader = change.reader
+    campaign = read_campaign(reader, reader.value(iri, "rdfs:label"))
+    properties = {name: known(f"omkg:{name}") for name in ("coherent", "inconsistent")}
+    for run in read_runs(reader, campaign):
+        if reader.has(result_iri(run, COHERENCE.id)):
+            observations = []
+            if old := read_scores(reader, run, COHERENCE.id, ALL, properties):
+                values = {"inconsistent": old.values["inconsistent"], "undecided": "coherent" in old.bounds}
+                scores = Scores(values, old.bounds)
+                observations.append(Observation(CONSISTENCY.id, CONSISTENCY.measures, scores))
+            harvested = campaign.origin == "harvested"
+            put_observations(change, run, CONSISTENCY.id, observations, harvested=harvested)
 
 
 def link_unaided(change: Change) -> None:
