@@ -55,6 +55,11 @@ def by_repeat(runs: Iterable[Run], cube: str | None, kind: str) -> Repeats:
     return list(repeats.values())
 
 
+def is_unknown(measure: Measure, run: Run) -> bool:
+    """Whether the measure applies to the run, but could not be worked out."""
+    return any(seen.scores.values.get(measure.unknown_if) for seen in run.observations)
+
+
 def value_of(measure: Measure, scores: Scores) -> float:
     """One observation's value, which for a ratio may follow from its parts."""
     if measure.id not in scores.values and isinstance(measure.aggregate, Ratio):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from omkg.measures.aggregation import Cubes, Repeats, bound_of, home_of, total
+from omkg.measures.aggregation import Cubes, Repeats, bound_of, home_of, is_unknown, total
 from omkg.measures.families.efficiency import EFFICIENCY
 from omkg.model.alignment import EQUIVALENT, Cell
 from omkg.model.measure import Measure
@@ -96,7 +96,14 @@ class SystemResults(ABC):
     def total(
         self, measure: Measure, tests: Sequence[str] | None = None, *, macro: bool = False
     ) -> float | None:
+        if self.undecided(measure, tests):
+            return None
         return total(measure, self.observations(measure, tests), macro=macro)
+
+    def undecided(self, measure: Measure, tests: Sequence[str] | None = None) -> list[str]:
+        """The case of each run in which the measure is unknown."""
+        cases = [run.submission.test for run in self.runs if measure.unknown_if and is_unknown(measure, run)]
+        return [test for test in cases if tests is None or test in tests]
 
     def bound(self, measure: Measure, tests: Sequence[str] | None = None) -> str | None:
         return bound_of(measure, self.observations(measure, tests))
@@ -116,6 +123,8 @@ class SystemResults(ABC):
         cases, wanted = list(tests), set(tests)
         if unread := wanted.intersection(self.unreadable):
             return f"it has an unreadable result for {min(unread)}"
+        if undecided := self.undecided(measure):
+            return f"its {measure.id} is undecided for {min(undecided)}"
         if not (measured := self.measured(measure, cases)):
             return f"it has no {measure.id}"
         if self.bound(measure, cases):

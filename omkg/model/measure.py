@@ -61,6 +61,8 @@ class Measure:
     unit: str = ""
     # Measures that tables show beside this one, because it misleads without them.
     shown_with: tuple[str, ...] = ()
+    # The measure that counts the cases in which this one is unknown. A total over any such case has no value.
+    unknown_if: str = ""
     # Of a user's own measure: what the IRI of its property starts with. By default, the store's base.
     namespace: str = ""
 

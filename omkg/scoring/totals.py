@@ -6,7 +6,7 @@ It spares an evaluation that stores nothing the graph, which would double its ti
 from collections.abc import Sequence
 from typing import Any
 
-from omkg.measures.aggregation import Cubes, bound_of, by_repeat, cubes_of, home_of, total
+from omkg.measures.aggregation import Cubes, bound_of, by_repeat, cubes_of, home_of, is_unknown, total
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure, leading_measure
 from omkg.model.ontology import ALL
@@ -72,6 +72,8 @@ def _groups(runs: Sequence[Run], keys: Sequence[str]) -> dict[tuple[str, ...], l
 def _columns(
     measure: Measure, runs: Sequence[Run], cubes: Cubes, kind: str, aggregate: str
 ) -> dict[str, Any]:
+    if any(is_unknown(measure, run) for run in runs):
+        return {measure.id: None}
     repeats = by_repeat(runs, home_of(measure, cubes), kind)
     value: dict[str, Any] = {measure.id: total(measure, repeats, macro=aggregate == "mean")}
     return value | {measure.id + BOUND_SUFFIX: side} if (side := bound_of(measure, repeats)) else value

@@ -40,7 +40,8 @@ def assert_whole(old, store):
     }
     assert found.keys() == answers.keys()
     for name, rows in answers.items():
-        assert list(found[name]) == [pytest.approx(row) for row in rows], name
+        kept = [{key: value for key, value in row.items() if key != "undecided"} for row in found[name]]
+        assert kept == [pytest.approx(row) for row in rows], name
     text = "\n".join(map(str, Store.at(store).read_public().database))
     assert "#a>" in text and not any(
         marker in text.lower() for marker in ("/s#blind", "hush", "survey/lone/weights")
@@ -88,6 +89,13 @@ def test_an_undecided_coherence_loses_its_number():
     assert table["inconsistent_bound"] == [None, None, None, "lower"]
     assert omkg.query("SELECT (COUNT(*) AS ?n) { ?o a qb:Observation ; omkg:coherent ?v }")["n"] == [2]
     assert not omkg.validate()
+    for aggregate in ("micro", "mean", "min", "max"):
+        totals = omkg.view("hurried-2026", measures="coherent", aggregate=aggregate, order="system")
+        assert (totals["coherent"], totals["undecided"]) == ([0, None], [0, 1])
+    assert omkg.view("hurried-2026", by="kind", measures="coherent", aggregate="sd")[0]["coherent"] is None
+    assert omkg.query("SELECT ?v { ?total a omkg:Total ; omkg:coherent ?v }")["v"] == [0]
+    with pytest.warns(omkg.Notice, match="Safe is left out: its coherent is undecided for open"):
+        omkg.rank("hurried-2026", weights={"precision": 1, "coherent": 1})
     omkg.measure("hurried-2026", "coherent")
     assert omkg.view("hurried-2026", by="system,test")["coherent"] == [0, None, 1, 1]
 

@@ -164,6 +164,7 @@ COHERENCE = _family(
         f"{REPORT}, Def. 14",
         maximum=1,
         shown_with=("undecided",),
+        unknown_if="undecided",
     ),
 )
 CONSISTENCY = _family(
@@ -182,7 +183,7 @@ CONSISTENCY = _family(
         "undecided",
         "Undecided merges",
         "neutral",
-        "1 if the reasoner could not tell whether the merge is coherent, else 0. `coherent` then leaves the case out.",
+        "1 if the reasoner could not tell whether the merge is coherent, else 0.",
     ),
 )
 UNSATISFIABILITY = _family(

@@ -6,7 +6,6 @@ from omkg.graph.campaigns.runs import read_runs
 from omkg.graph.campaigns.totals import SystemTotals, put_totals, total_iri
 from omkg.graph.change import Change
 from omkg.graph.database.draft import DraftGeneration
-from omkg.measures.aggregation import bound_of, total
 from omkg.model.measure import leading_measure
 from omkg.model.track import TALLIES
 from omkg.store.derived.inputs import runs_digest
@@ -37,10 +36,9 @@ def _totals(participant: Participant) -> SystemTotals:
     }
     for name, iri in properties.items():
         measure = participant.summary.measures[name]
-        observations = participant.observations(measure)
-        if (value := total(measure, observations)) is not None:
+        if (value := participant.total(measure)) is not None:
             values[iri] = number_of(measure, value)
-        if side := bound_of(measure, observations):
+        if side := participant.bound(measure):
             bounds[iri] = side
     statuses = [run.status for run in participant.stored]
     tallies = {name: sum(status in counted for status in statuses) for name, counted in TALLIES.items()}

@@ -12,7 +12,7 @@ from omkg.graph.sparql.text import with_prefixes
 from omkg.graph.terms import Iri, term
 from omkg.measures.catalogue import meant_by
 from omkg.model.errors import unknown
-from omkg.model.measure import leading_measure
+from omkg.model.measure import Measure, leading_measure
 from omkg.model.namespaces import compact
 from omkg.model.rows import BOUND_SUFFIX
 from omkg.model.track import TALLIES, UNREADABLE
@@ -64,7 +64,9 @@ def _merged(plan: QueryPlan) -> list[str]:
     for measure in plan.measures:
         value = f"?_value_{measure.id}"
         present = (
-            f"COALESCE({value}, -1) >= 0" if may_be_undefined(plan.view.aggregate) else f"BOUND({value})"
+            f"COALESCE({value}, -1) >= 0"
+            if may_be_undefined(plan.aggregate_of(measure))
+            else f"BOUND({value})"
         )
         totals += [
             f"(SUM(IF({present}, {value}, 0)) AS ?_total_{measure.id})",
@@ -77,9 +79,9 @@ def _merged(plan: QueryPlan) -> list[str]:
     )
     union = [line for part in parts for line in ["UNION", *group(part)]][1:]
     where = group(select([*keys, *totals], union or ["FILTER (false)"], keys))
-    each = [_value_steps(measure.id, plan.view.aggregate) for measure in plan.measures]
-    *steps, last = list(zip(*each, strict=True)) or [()]
-    for step in steps:
+    each = [_value_steps(plan, measure) for measure in plan.measures]
+    last = [steps[-1] for steps in each]
+    for step in zip(*(steps[:-1] for steps in each if len(steps) > 1), strict=True):
         # DISTINCT changes no row. It stops Virtuoso from expanding each step inside the next.
         where = group(select(["DISTINCT *"], [*where, *step]))
     return [
@@ -89,17 +91,17 @@ def _merged(plan: QueryPlan) -> list[str]:
     ]
 
 
-def _value_steps(name: str, aggregate: str) -> list[str]:
+def _value_steps(plan: QueryPlan, measure: Measure) -> list[str]:
+    """The last step binds the measure's column."""
+    name = measure.id
     total, repeats = f"?_total_{name}", f"?_repeats_{name}"
     mean = f"IF({repeats} < 2, {total}, 1e0 * {total} / {repeats})"
-    if aggregate != "sd":
-        return [f"BIND (IF({repeats} = 0, ?_none, {mean}) AS ?{name})"]
+    counted = any(other.id == measure.unknown_if for other in plan.measures)
+    none = f"{repeats} = 0" + (f" || ?_total_{measure.unknown_if} > 0" if counted else "")
+    if plan.aggregate_of(measure) != "sd":
+        return [f"BIND (IF({none}, ?_none, {mean}) AS ?{name})"]
     steps, root = square_root(f"?_variance_{name}")
-    return [
-        f"BIND ({mean} AS ?_variance_{name})",
-        *steps,
-        f"BIND (IF({repeats} = 0, ?_none, {root}) AS ?{name})",
-    ]
+    return [f"BIND ({mean} AS ?_variance_{name})", *steps, f"BIND (IF({none}, ?_none, {root}) AS ?{name})"]
 
 
 def _bound(name: str, aggregate: str) -> str:
@@ -116,7 +118,7 @@ def _branch(plan: QueryPlan, branch: Branch) -> list[str]:
     totals, stored = Totals(), branch.properties
     held = {**stored, **branch.borrowed}
     values = [
-        f"BIND ({aggregated(totals, measure, held, plan.view.aggregate, perfect)} AS ?_value_{measure.id})"
+        f"BIND ({aggregated(totals, measure, held, plan.aggregate_of(measure), perfect)} AS ?_value_{measure.id})"
         for measure in branch.measures
     ]
     read = [

@@ -73,6 +73,11 @@ class QueryPlan:
     def repeated(self) -> bool:
         return any(summary.repeated for summary in self.summaries)
 
+    def aggregate_of(self, measure: Measure) -> str:
+        """Cases with an unknown value are counted, whatever is done with the values."""
+        is_count = any(other.unknown_if == measure.id for other in self.measures)
+        return "sum" if is_count else self.view.aggregate
+
     def is_bounded(self, measure: Measure) -> bool:
         return any(
             cube.properties.get(measure.id) in summary.bounded
