@@ -1,11 +1,7 @@
 """What the columns of a row of results mean."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    pass
-
+from typing import Any
 
 from omkg.model.track import UNREADABLE
 
