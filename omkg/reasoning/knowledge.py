@@ -23,14 +23,17 @@ class Knowledge:
         self.logics = logics
         self.terms = {node: parts for logic in logics for node, parts in logic.terms.items()}
         theories = [theory_of(logic) for logic in logics]
-        self.graph, self.rules = Graph(theories), Rules(theories)
+        self.graph = Graph(theories)
+        self.rules = Rules(theories, self.graph)
         # Whether no class can be empty, unless a cell names owl:Nothing.
         self.harmless = all(holds_of_one_thing(logic.axioms, logic.terms) for logic in logics)
         # Each axiom that HermiT was found to refuse, and why.
         self.refusals: dict[OwlAxiom, str] = {}
 
-    def closure(self, cells: Inclusions, clock: Clock, nodes: Collection[str] | None = None) -> Closure:
-        return Closure(self.graph, self.rules, cells, nodes, clock.deadline)
+    def closure(
+        self, cells: Inclusions, clock: Clock, nodes: Collection[str] | None = None, *, classify: bool = False
+    ) -> Closure:
+        return Closure(self.graph, self.rules, cells, nodes, clock.deadline, classify)
 
     def assertions(self, closure: Closure) -> list[OwlAxiom]:
         """Those about individuals in doubt. The others are tied to none of these, and have a model."""

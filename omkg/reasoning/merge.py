@@ -31,6 +31,12 @@ class Merge:
         return self.knowledge.closure(self.cells, Clock(self.budget))
 
     @cached_property
+    def _whole_closure(self) -> Closure:
+        if not self.knowledge.rules.nodes or self.status.consistent is False:
+            return self.closure
+        return self.knowledge.closure(self.cells, Clock(self.budget), classify=True)
+
+    @cached_property
     def status(self) -> Status:
         if self.knowledge.harmless and all(sup != NOTHING for some in self.cells.values() for _, sup in some):
             return Status()
@@ -44,7 +50,7 @@ class Merge:
         return self._classified[properties]
 
     def _classify(self, properties: bool) -> Classification:
-        status, closure = self.status, self.closure
+        status, closure = self.status, self._whole_closure
         proved = Hierarchy(closure.up, status.empty | closure.empty, status.consistent is not False)
         if status.consistent is False or status.limit:
             return Classification(proved, status.limit)

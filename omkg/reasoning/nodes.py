@@ -16,6 +16,8 @@ SOME, SELF, ONE = "∃", "↺", "{"
 TERM, DATATYPE, LITERAL, NUMBER = "_", "⌗", '"', "#"
 # Whatever has a value of a certain kind, and that value.
 LINK, VALUE = "⊸", "·"
+# Whatever is in all of some nodes.
+BOTH = "⊓"
 # Whatever an axiom speaks of that the fast pass does not follow in full.
 DOUBT = "?"
 

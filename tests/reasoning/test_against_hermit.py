@@ -18,11 +18,14 @@ from omkg.measures.comparison import judge
 from omkg.measures.families.coherence import repair_of
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
+from omkg.model.budget import Budget
 from omkg.model.namespaces import OWL
 from omkg.model.track import Document
 from omkg.reasoning import status
-from omkg.reasoning.clock import UndecidedError
+from omkg.reasoning.clock import Clock, UndecidedError
 from omkg.reasoning.hermit.worker import WORKER
+from omkg.reasoning.knowledge import Knowledge
+from omkg.reasoning.owl.reading import read_logic
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.model.notices.Notice")
 SEEDS = int(os.environ.get("OMKG_TEST_SEEDS", 12))
@@ -194,6 +197,24 @@ def test_logical_measures_agree_with_plain_hermit(seed, kind, hermit, tmp_path, 
         # Chains that cells join into a circle leave the oracle without an answer.
         with suppress(Refused):
             return compare(chance, kind, hermit, tmp_path)
+
+
+@pytest.mark.parametrize("kind", ["el", "horn", "chains", "beyond"])
+def test_the_rules_that_are_left_out_could_make_no_class_empty(kind, tmp_path):
+    for seed in range(10 * SEEDS):
+        chance, sides = Random(seed), []
+        for namespace in (S, T):
+            (tmp_path / "side.ofn").write_text(text(axioms(chance, namespace, kind)))
+            sides.append(read_ontology(Document.at(tmp_path / "side.ofn")))
+        knowledge = Knowledge([read_logic(side, scope) for side, scope in zip(sides, "st", strict=True)])
+        classes, clock = knowledge.graph.classes, Clock(Budget())
+        cells = {0: [(chance.choice(classes), chance.choice(classes)) for _ in range(3)]}
+        some = knowledge.closure(cells, clock)
+        every = knowledge.closure(cells, clock, [*classes, *knowledge.graph.individuals], classify=True)
+        assert some.consistent == every.consistent, seed
+        for name in classes if some.consistent else ():
+            assert (name in some.empty) == (name in every.empty), seed
+            assert (name in some.doubtful) == (name in every.doubtful), seed
 
 
 def check_without_hermit(found, task, truth, exact):

@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from itertools import repeat
 
 from omkg.reasoning.horn.theory import Existential, Theory
 from omkg.reasoning.nodes import DATA, NOTHING, SOME, THING, VALUE, Subsumption, inclusion, inverse
@@ -132,8 +133,8 @@ class Graph:
                     yield node, first[1] + way[1]
             elif node not in empty:
                 reached[node] = way
-                for child in down.get(node, ()):
-                    pending.appendleft((child, way))
+                if children := down.get(node):
+                    pending.extendleft(zip(children, repeat(way)))
                 for child, cell in bridges.get(node, ()):
                     if reached.get(child, (None,))[0] != way[0]:
                         pending.append((child, (way[0], (*way[1], cell))))

@@ -16,16 +16,27 @@ from omkg.reasoning.nodes import DOUBT, NOTHING, THING, Subsumption
 
 
 class Closure:
-    """Complete for `nodes`, or for all classes and individuals. Derived edges are numbered from -1 downwards."""
+    """Complete for `nodes`, or for all classes and individuals. Derived edges are numbered from -1 downwards.
+
+    Only with `classify` does it have the edges that cannot make a node empty.
+    """
 
     def __init__(
-        self, graph: Graph, rules: Rules, cells: Inclusions, nodes: Collection[str] | None, deadline: float
+        self,
+        graph: Graph,
+        rules: Rules,
+        cells: Inclusions,
+        nodes: Collection[str] | None,
+        deadline: float,
+        classify: bool,
     ) -> None:
         self.graph, self.cells, self.nodes = graph, cells, nodes
         self.empty = self._search(cells, ())[0]
-        saturation = Saturation(graph, rules, cells, self.empty)
-        roots = [THING, *([*graph.classes, *graph.individuals] if nodes is None else nodes)]
-        self.finished = not (rules.nodes or saturation.roles.chains) or saturation.run(roots, deadline)
+        saturation = Saturation(graph, rules, cells, self.empty, classify)
+        self.finished = True
+        if rules.nodes or saturation.roles.chains:
+            roots = [*saturation.may_fire(graph.classes), *graph.individuals] if nodes is None else nodes
+            self.finished = saturation.run([THING, *roots], deadline)
         self._doubts = [DOUBT, *saturation.roles.doubts()] if self.finished else [THING]
         self._reasons = list(saturation.reasons.values())
         self._derived = list(saturation.reasons)

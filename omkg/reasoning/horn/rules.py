@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from omkg.reasoning.horn.clashes import Bridges, Graph
-from omkg.reasoning.horn.theory import Theory
-from omkg.reasoning.nodes import ONE, SOME, inverse
+from omkg.reasoning.horn.theory import Existential, Theory
+from omkg.reasoning.nodes import BOTH, DOUBT, ONE, SOME, inverse
 
 # For each class of a value: a role, and the class of whatever has such a value for it.
 Sources = dict[str, list[tuple[str, str]]]
@@ -13,7 +13,7 @@ Chain = tuple[str, str, str]
 
 
 class Rules:
-    def __init__(self, theories: Sequence[Theory]) -> None:
+    def __init__(self, theories: Sequence[Theory], graph: Graph) -> None:
         self.meets: dict[str, dict[str, list[str]]] = {}
         self.sources: dict[str, Sources] = {}
         # The nodes that rules ask for or give. No others need to be followed.
@@ -22,20 +22,59 @@ class Rules:
         self.links: dict[str, list[str]] = {}
         self.chains = list(dict.fromkeys(chain for theory in theories for chain in theory.chains))
         self.about_individuals = any(theory.about_individuals for theory in theories)
+        # For each node that a rule gives, those that its rules ask for.
+        self._premises: dict[str, list[str]] = {}
         for theory in theories:
             self._add(theory)
+        self._critical = self._with_premises(_informative(theories, graph), set())
+
+    def critical(self, bridged: Iterable[str]) -> set[str]:
+        """The nodes that can help to make one empty, if cells say more of the `bridged` ones.
+
+        Most defined classes are not among them: to be in one adds nothing to meeting its definition.
+        """
+        return self._with_premises(filter(self._premises.__contains__, bridged), set(self._critical))
+
+    def _with_premises(self, heads: Iterable[str], found: set[str]) -> set[str]:
+        pending = list(heads)
+        while pending:
+            if (node := pending.pop()) not in found:
+                found.add(node)
+                pending += self._premises.get(node, ())
+        return found
 
     def _add(self, theory: Theory) -> None:
         for first, second, head in theory.meets:
             self.meets.setdefault(first, {}).setdefault(second, []).append(head)
             self.meets.setdefault(second, {}).setdefault(first, []).append(head)
             self.nodes.update((first, second, head))
+            self._premises.setdefault(head, []).extend((first, second))
         for role, filler, head in theory.sources:
             self.sources.setdefault(role, {}).setdefault(filler, []).append((role, head))
             self.nodes.update((filler, head))
+            self._premises.setdefault(head, []).append(filler)
         for node, link in theory.links.items():
             if not any(name[0] == ONE for name in link.classes):
                 self.links.setdefault(link.role, []).append(node)
+
+
+def _informative(theories: Sequence[Theory], graph: Graph) -> Iterator[str]:
+    """The nodes that rules give, and that are disjoint with a class or below more than a rule asked for."""
+    for theory in theories:
+        # A longer conjunction is met step by step, through nodes that have no edges.
+        steps: dict[str, tuple[str, ...]] = {}
+        for first, second, head in theory.meets:
+            asked = (*steps.get(first, ()), first, second)
+            if head[0] == BOTH:
+                steps[head] = asked
+            if head in graph.groups_of or any(sup not in asked for sup in graph.up.get(head, ())):
+                yield head
+        for role, filler, head in theory.sources:
+            is_restated = head == Existential(role, (filler,)).node
+            if not is_restated or head in graph.groups_of or set(graph.up.get(head, ())) - {SOME + role}:
+                yield head
+    # It has no edges, but all that it is above goes to HermiT.
+    yield DOUBT
 
 
 class RoleRules:

@@ -25,7 +25,9 @@ _NONE: AbstractSet[str] = set()
 class Saturation:
     """Works on the nodes that it is asked about and all that they depend on. It leaves out the empty ones."""
 
-    def __init__(self, graph: Graph, rules: Rules, cells: Inclusions, empty: Container[str]) -> None:
+    def __init__(
+        self, graph: Graph, rules: Rules, cells: Inclusions, empty: Container[str], classify: bool
+    ) -> None:
         self.graph, self.rules, self.empty = graph, rules, empty
         bridges = bridges_of(cells, upward=True)
         self.roles = RoleRules(rules, graph, bridges)
@@ -44,6 +46,8 @@ class Saturation:
         self.place: dict[str, int] = {}
         self.stale, self.cursor = bytearray(), 0
         self._find_links()
+        # Only the rules that give one of these are tried.
+        self.wanted = rules.nodes if classify else rules.critical([*bridges, *self.followed])
 
     def _find_links(self) -> None:
         """The links whose values learn from their owners, and those that can go on with a chain."""
@@ -55,6 +59,16 @@ class Saturation:
         } | self.pushing
         self.steps = {node for role in stated if roles.is_below(role, self.seconds) for node in stated[role]}
         self.followed = self.pushing | self.steps
+
+    def may_fire(self, classes: Sequence[str]) -> list[str]:
+        """Without those that have one class for their only parent, and that no rule asks for."""
+        up, plain = self.graph.up, set(classes)
+        special = self.wanted | self.up.keys()
+        return [
+            node
+            for node in classes
+            if len(parents := up.get(node, ())) != 1 or node in special or parents[0] not in plain
+        ]
 
     def run(self, nodes: Sequence[str], deadline: float) -> bool:
         """Whether all that follows was found in time."""
@@ -105,14 +119,14 @@ class Saturation:
         for parent in self._parents(node):
             if (inherited := above.get(parent)) is None:
                 # A rule's head may have its turn much later, and mostly adds nothing to itself.
-                inherited = {parent} if parent in self.rules.nodes else _NONE
+                inherited = {parent} if parent in self.wanted else _NONE
             if len(inherited) > len(settled):
                 settled = inherited
             if inherited >= known:
                 known = inherited
             elif not inherited <= known:
                 known = known | inherited
-        if node not in known and (node in self.rules.nodes or node in self.followed):
+        if node not in known and (node in self.wanted or node in self.followed):
             known = known | {node}
         if len(known) == len(old):
             return
@@ -139,7 +153,7 @@ class Saturation:
             for first in meets.keys() & fresh
             for second in meets[first].keys() & known
             for head in meets[first][second]
-            if head not in known
+            if head in self.wanted and head not in known
         ]
         # Sorted, so that equal inputs give equal explanations.
         for head, first, second in sorted(found):
@@ -178,6 +192,7 @@ class Saturation:
             for sources in self.roles.sources(role)
             for filler in sources.keys() & known
             for rule in sources[filler]
+            if rule[1] in self.wanted
         )
 
     def _link(self, role: str, classes: Iterable[str]) -> str:

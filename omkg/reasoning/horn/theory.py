@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from omkg.reasoning.nodes import (
+    BOTH,
     DATA,
     DOUBT,
     FORTH,
@@ -222,14 +223,16 @@ class _Translator:
             [self._joined(some) for some in side] for side in zip(*map(self._left, members), strict=True)
         )
         self._meet(within, head)
-        return _Covers([head], [head if around == within else self._meet(around, f"⊓({' '.join(around)})")])
+        return _Covers(
+            [head], [head if around == within else self._meet(around, f"{BOTH}({' '.join(around)})")]
+        )
 
     def _meet(self, nodes: Sequence[str], head: str) -> str:
         first, *others = [node for node in dict.fromkeys(nodes) if node != THING] or [THING]
         if not others:
             self.edges.append((first, head))
         for place, other in enumerate(others, 1):
-            both = head if place == len(others) else f"⊓({first} {other})"
+            both = head if place == len(others) else f"{BOTH}({first} {other})"
             self.theory.meets.append((first, other, both))
             first = both
         return head

@@ -13,7 +13,7 @@ from omkg.reasoning.owl.axioms import ASSERTIONS, TOP_ROLES, Logic, OwlAxiom, as
 from omkg.reasoning.owl.expressions import Expressions, kind_of
 from omkg.reasoning.owl.triples import SWRL, TYPE, Triples, is_blank, is_built_in, is_named, owl
 
-_SUBCLASS, _CLASS = RDFS + "subClassOf", OWL + "Class"
+_SUBCLASS, _CLASSES = RDFS + "subClassOf", (OWL + "Class", RDFS + "Class")
 _CONSTRUCTORS = owl("intersectionOf unionOf complementOf oneOf")
 _ABOUT_CLASSES = _CONSTRUCTORS | owl("equivalentClass disjointWith disjointUnionOf hasKey")
 _BETWEEN_ROLES = owl("equivalentProperty inverseOf propertyDisjointWith") | {RDFS + "subPropertyOf"}
@@ -48,7 +48,7 @@ class _AxiomReader:
         for subject, predicate, value in self.triples.stated:
             if predicate == _SUBCLASS:
                 yield "SubClassOf", of_class(subject), of_class(value)
-            elif predicate == TYPE and value in (_CLASS, RDFS + "Class"):
+            elif predicate == TYPE and value in _CLASSES:
                 if is_named(subject):
                     of_class(subject)
             elif predicate == TYPE:

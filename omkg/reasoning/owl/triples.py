@@ -14,6 +14,7 @@ from omkg.reasoning.nodes import DATA, FORTH
 Triple = tuple[str, str, str]
 
 TYPE, FIRST, REST = RDF + "type", RDF + "first", RDF + "rest"
+_ON_PROPERTY, _DOMAIN, _RANGE = OWL + "onProperty", RDFS + "domain", RDFS + "range"
 SWRL = "http://www.w3.org/2003/11/swrl#"
 
 
@@ -39,6 +40,9 @@ _DEFINING = owl("equivalentClass oneOf unionOf intersectionOf")
 _ATOMS = ("SameIndividualAtom", "DifferentIndividualsAtom", "DatavaluedPropertyAtom")
 # Lists, groups and rules may have names.
 _STRUCTURE = {FIRST, REST, SWRL + "body", SWRL + "head"} | owl("members distinctMembers")
+# These spell expressions, and state no axiom by themselves.
+_ONLY_PARTS = {FIRST, REST, _ON_PROPERTY} | _FILLERS
+_NO_AXIOMS = _REMARKS | owl("Restriction")
 _LITERALS = {RDFS + "Literal", RDF + "PlainLiteral", RDF + "XMLLiteral", RDF + "langString"} | owl(
     "real rational"
 )
@@ -90,12 +94,13 @@ class Triples:
         remarks = set().union(*(types[kind] for kind in _REMARKS - owl("DeprecatedClass DeprecatedProperty")))
         self.roles = self._roles(stated, types, remarks)
         remarks -= self.roles.keys() | types[OWL + "Class"]
+        logical = set(filter(is_built_in, {triple[1] for triple in stated})) - _ONLY_PARTS
         self.stated = [
             (subject, predicate, value)
             for subject, predicate, value in stated
-            if (self._fits(predicate, value) if predicate in self.roles else is_built_in(predicate))
+            if (self._fits(predicate, value) if predicate in self.roles else predicate in logical)
             and subject not in remarks
-            and not (predicate == TYPE and value in _REMARKS)
+            and not (predicate == TYPE and value in _NO_AXIOMS)
             and not (predicate in _ABOUT_PROPERTIES and is_named(value) and value not in self.roles)
         ]
 
@@ -120,11 +125,11 @@ class Triples:
         """A property that is not declared as one kind or the other is known by its values."""
         values: dict[str, list[str]] = {name: [] for kind in _PROPERTY_TYPES for name in types[kind]}
         for subject, predicate, value in stated:
-            if predicate == OWL + "onProperty":
+            if predicate == _ON_PROPERTY:
                 parts = self.parts.get(subject, {})
                 values.setdefault(value, []).extend(parts[key] for key in _FILLERS & parts.keys())
-            elif predicate in (RDFS + "range", RDFS + "domain"):
-                values.setdefault(subject, []).extend([value] if predicate == RDFS + "range" else [])
+            elif predicate in (_RANGE, _DOMAIN):
+                values.setdefault(subject, []).extend([value] if predicate == _RANGE else [])
             elif predicate in _ABOUT_PROPERTIES and remarks.isdisjoint((subject, value)):
                 values.setdefault(subject, [])
                 values.setdefault(value, [])
