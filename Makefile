@@ -8,7 +8,7 @@ demo: .venv/product
 	$(BIN)/omkg demo
 
 test: .venv/tools
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -q -n 3 --dist loadfile
 
 lint: .venv/tools
 	$(BIN)/ruff check .

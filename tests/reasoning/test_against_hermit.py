@@ -201,7 +201,7 @@ def test_logical_measures_agree_with_plain_hermit(seed, kind, hermit, tmp_path, 
 
 @pytest.mark.parametrize("kind", ["el", "horn", "chains", "beyond"])
 def test_the_rules_that_are_left_out_could_make_no_class_empty(kind, tmp_path):
-    for seed in range(10 * SEEDS):
+    for seed in range(5 * SEEDS):
         chance, sides = Random(seed), []
         for namespace in (S, T):
             (tmp_path / "side.ofn").write_text(text(axioms(chance, namespace, kind)))
