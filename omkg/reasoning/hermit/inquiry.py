@@ -71,13 +71,12 @@ class Inquiry:
 
     def _settle(self, batch: Sequence[str]) -> None:
         batch = [name for name in batch if name in self.open and name not in self._asked]
-        if len(batch) == 1:
-            self._climb(batch[0])
-        elif batch and self.problem.confirms(batch, self.clock):
+        if len(batch) > 1 and self.problem.confirms(batch, self.clock):
             self._note_satisfiable(batch)
-        elif batch:
-            self._settle(batch[: len(batch) // 2])
-            self._settle(batch[len(batch) // 2 :])
+        else:
+            # Halving would wait for a hard class once at each level.
+            for name in batch:
+                self._climb(name)
 
     def _climb(self, name: str) -> None:
         """If the class is unsatisfiable, looks above it for the cause, which is likely to settle many more."""

@@ -22,7 +22,9 @@ T = TypeVar("T")
 # Reusing individuals tames small, tangled ontologies but slows the classification of large ones.
 SMALL_CLASSES = 1000
 # How long one satisfiability test may take before the other strategy has a turn.
-SMALL_PATIENCE_MS, LARGE_PATIENCE_MS = 300, 2000
+SMALL_PATIENCE_MS, LARGE_PATIENCE_MS = 300, 8000
+# Asking about several classes at once is only a short cut, so it gets no longer than this.
+BATCH_MS = 2000
 
 
 def start_java(megabytes: int, *tuning: str) -> None:
@@ -50,6 +52,8 @@ class Loaded:
         self.factory = self.manager.getOWLDataFactory()
         self.reuse = self.ontology.getClassesInSignature().size() < SMALL_CLASSES
         self.patience = SMALL_PATIENCE_MS if self.reuse else LARGE_PATIENCE_MS
+        self.batches_help = True
+        self.batch_seconds = min(self.patience, BATCH_MS) / 1000
         self.further, self.added = "", java("java.util.HashSet")()
         self.reasoner: Any = None
 
@@ -88,13 +92,26 @@ class Loaded:
         classes = [factory.getOWLClass(create(iri)) for iri in iris]
         if len(classes) == 1:
             return self._by_either_strategy(lambda reasoner: bool(reasoner.isSatisfiable(classes[0])))
+        return self.batches_help and self._satisfiable_together(classes)
+
+    def _satisfiable_together(self, classes: Sequence[Any]) -> bool:
+        """After one question that is too hard, the classes of this ontology are asked about one by one."""
+        factory, create = self.factory, java("owlapi.model.IRI").create
         role, wanted = factory.getOWLObjectProperty(create("question:member")), java("java.util.HashSet")()
         for each in classes:
             wanted.add(factory.getOWLObjectSomeValuesFrom(role, each))
+        (alarm := threading.Timer(self.batch_seconds, self.reasoner.interrupt)).start()
         try:
             return bool(self.reasoner.isSatisfiable(factory.getOWLObjectIntersectionOf(wanted)))
-        except java("owlapi.reasoner.TimeOutException"):
+        except (
+            java("owlapi.reasoner.TimeOutException"),
+            java("owlapi.reasoner.ReasonerInterruptedException"),
+        ):
+            self.batches_help = False
             return False
+        finally:
+            alarm.cancel()
+            alarm.join()
 
     def _by_either_strategy(self, question: Callable[[Any], T]) -> T:
         """Each of HermiT's two strategies hangs on inputs that the other finds easy, so they take turns."""

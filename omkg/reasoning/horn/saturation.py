@@ -67,7 +67,7 @@ class Saturation:
         return [
             node
             for node in classes
-            if len(parents := up.get(node, ())) != 1 or node in special or parents[0] not in plain
+            if len(parents := up.get(node, [])) != 1 or node in special or parents[0] not in plain
         ]
 
     def run(self, nodes: Sequence[str], deadline: float) -> bool:
