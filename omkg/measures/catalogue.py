@@ -158,6 +158,6 @@ def lender_of(measure: Measure, cube: str) -> Family | None:
 
 def families_of(measures: Iterable[Measure]) -> tuple[Family, ...]:
     """The families of the measures, and then those of any counts that these borrow."""
-    asked = list(map(family_of, measures))
+    asked = {family.id: family for family in map(family_of, measures)}.values()
     lenders = filter(None, (lender_of(measure, family.id) for family in asked for measure in family.measures))
     return tuple({family.id: family for family in (*asked, *lenders)}.values())
