@@ -62,5 +62,7 @@ from .workflows.running.generate import generate as generate
 from .workflows.running.run import run as run
 from .workflows.running.scaling import scaling as scaling
 from .workflows.running.tools import import_tool as import_tool
+from .workflows.tracks.check import check as check
+from .workflows.tracks.fetch import fetch as fetch
 
 __version__: str

@@ -29,6 +29,7 @@ def no_cache():
 @pytest.fixture(autouse=True)
 def no_stray_store(monkeypatch, tmp_path):
     monkeypatch.setenv("OMKG_STORE", str(tmp_path / "store"))
+    monkeypatch.setenv("OMKG_TRACKS", str(tmp_path / "fetched"))
 
 
 @pytest.fixture(scope="session")

@@ -21,7 +21,9 @@ JOBS = {
     },
     "Make a campaign": {
         "demo": ("demo:demo", "Fill a store from built-in data and show results."),
-        "evaluate": ("evaluate:evaluate", "Score a folder of results on a track, and store them."),
+        "fetch": ("tracks:fetch", "Download a track, or list those that can be had."),
+        "check": ("tracks:check", "Check that a submission is valid for a track."),
+        "evaluate": ("evaluate:evaluate", "Score results on a track, and store them."),
         "run": ("run:run", "Run matchers on a track under limits, then score and store."),
         "generate": ("run:generate", "Generate a benchmark, scalability or interoperability track."),
         "measure": ("evaluate:measure", "Add measures to a stored campaign."),

@@ -15,12 +15,19 @@ scheduler = click.option(
 
 @click.command()
 @click.argument("track")
-@click.argument("results")
+@click.argument("results", nargs=-1, required=True)
 @click.option("--campaign", metavar="NAME", help="The campaign to store the results in.")
+@reading.pattern
+@click.option("--system", metavar="NAME", help="The one system that all the results are from.")
 @reading.rules
 @options.measures
 @options.by
 @options.aggregate
+@click.option(
+    "--headline",
+    type=click.Choice(["micro", "macro"]),
+    help="The campaign's average.  [default: its profile's]",
+)
 @click.option("--year", type=int, help="[default: a year in the campaign's name]")
 @click.option("--description", metavar="TEXT")
 @click.option("--blind", is_flag=True, help="Keep the references, and all cells, private.")
@@ -31,7 +38,10 @@ scheduler = click.option(
 @options.prints_table
 @options.with_store
 def evaluate(no_store: bool, **given: Any) -> Table:
-    """Score the alignments in RESULTS on TRACK, each a folder or a zip archive, and store them."""
+    """Score the alignments in RESULTS on TRACK, and store them.
+
+    TRACK is a folder, a zip archive, a manifest or a fetched track's name. RESULTS are folders, archives or files.
+    """
     if not no_store and given["campaign"] is None:
         raise click.UsageError("give --campaign NAME, or --no-store")
     return evaluate_campaign(save=not no_store, **given)

@@ -110,19 +110,20 @@ measures = listed("--measures", "-m", help="More measures; `omkg list measures` 
 by = listed("--by", default=["system"], help="What a row is: system, test, kind, ...  [default: system]")
 aggregate = click.option(
     "--aggregate",
-    default="micro",
+    default="headline",
     metavar="NAME",
-    help="micro, mean (macro), harmonic, sum, min, max, variance or sd.  [default: micro]",
+    help="micro, mean (macro), harmonic, sum, min, max, variance or sd.  [default: the campaign's headline]",
 )
 ontologies = together(
     click.option("--source", metavar="ONTOLOGY", help="The source ontology."),
     click.option("--target", metavar="ONTOLOGY", help="The target ontology."),
 )
 reference = click.option("--reference", "-r", metavar="FILE", help="The reference alignment.")
+profile = click.option(
+    "--profile", metavar="P", help="Scoring rules: a name from `omkg list profiles`, or a Turtle file."
+)
 rules = together(
-    click.option(
-        "--profile", metavar="P", help="Scoring rules: a name from `omkg list profiles`, or a Turtle file."
-    ),
+    profile,
     click.option(
         "--threshold", type=click.FloatRange(0, 1e9), metavar="T", help="Cut cells of lower confidence."
     ),

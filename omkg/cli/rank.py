@@ -26,7 +26,10 @@ from omkg.workflows.ranking import rank as workflow
 @click.option("--uncertain", is_flag=True, help="Carry the scores' own sampling uncertainty along.")
 @click.option("--where", multiple=True, metavar="TEST", help="Rank some results only, as in `omkg view`.")
 @click.option(
-    "--average", default="micro", metavar="NAME", help="Over test cases: micro or mean.  [default: micro]"
+    "--average",
+    default="headline",
+    metavar="NAME",
+    help="Over test cases: micro or mean.  [default: the campaign's]",
 )
 @options.listed("--without", help="Criteria to leave out.")
 @click.option(

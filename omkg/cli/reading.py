@@ -21,6 +21,9 @@ columns = click.option(
     metavar="HEADING=ROLE",
     help="What a column is: source, target, relation, confidence, decision, rejection or ignore.",
 )
+pattern = click.option(
+    "--pattern", metavar="PATH", help="Where the results are, as in '{system}/{test}.rdf'."
+)
 skip_unmet_rules = click.option(
     "--skip-unmet-rules", is_flag=True, help="Score without the profile's rules that lack their files."
 )

@@ -19,6 +19,7 @@ from omkg.workflows.alignments import score as workflow
 @click.option(
     "--unaided", metavar="FILE", multiple=True, help="For each alignment, the result without the input."
 )
+@click.option("--pool", metavar="FILE", help="The candidates of a ranking task.")
 @options.sample
 @options.reasoner
 @click.option("--by", type=click.Choice(["kind"]), help="Also score classes, properties and instances apart.")

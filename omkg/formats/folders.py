@@ -11,6 +11,8 @@ from omkg.model import limits
 from omkg.model.errors import FormatError
 from omkg.model.track import Document
 
+_DEPTH = 10
+
 
 @dataclass(frozen=True)
 class Folder:
@@ -25,6 +27,12 @@ class Folder:
     def folders(self) -> list["Folder"]:
         inner = (path for path in self._entries() if path.is_dir())
         return [Folder(path, f"{self.shown}/{path.name}", path.name) for path in inner]
+
+    def walk(self, depth: int = _DEPTH) -> Iterator[tuple[str, Document]]:
+        """Each file in it or below it, with its path from here."""
+        yield from ((document.path.name, document) for document in self.files())
+        for inner in self.folders() if depth > 1 else ():
+            yield from ((f"{inner.name}/{path}", document) for path, document in inner.walk(depth - 1))
 
     def _entries(self) -> list[Path]:
         return sorted(

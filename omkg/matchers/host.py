@@ -46,7 +46,7 @@ def main(
         shutil.copyfile(result, output)
     elif result is not None:
         alignment = as_alignment(result, "the matcher's result", json.loads(columns))
-        proposed = alignment.submitted() if isinstance(alignment, Candidates) else alignment
+        proposed = alignment.proposed() if isinstance(alignment, Candidates) else alignment
         with open(output, "w", encoding="utf-8") as file:
             file.writelines(alignment_xml.write(proposed))
 

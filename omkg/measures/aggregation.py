@@ -4,8 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 from omkg.model.measure import Measure, Ratio, Scores
+from omkg.model.profile import Headline
 from omkg.model.run import Run
 
+# The aggregate that is micro or macro, as each campaign says.
+HEADLINE = "headline"
 # The ids of the measures in each cube, by the cube's name.
 Cubes = Mapping[str, Collection[str]]
 # For each repeat, the observation of each case; None where there is none.
@@ -65,6 +68,11 @@ def value_of(measure: Measure, scores: Scores) -> float:
     if measure.id not in scores.values and isinstance(measure.aggregate, Ratio):
         return measure.aggregate.of(scores.values)
     return scores.values[measure.id]
+
+
+def is_macro(measure: Measure, aggregate: str, headline: Headline) -> bool:
+    """Whether the measure's total is the mean over cases. Counts are summed under either headline."""
+    return aggregate == "mean" or (aggregate == HEADLINE and headline == "macro" and bool(measure.parts))
 
 
 def total(measure: Measure, repeats: Repeats, *, macro: bool = False) -> float | None:

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from omkg.measures.direction import orient
+from omkg.measures.questions import as_submitted, asked, has_pools
 from omkg.measures.spelling import pick, respell
 from omkg.measures.task import MatchingTask, T, is_denial, without_denials
-from omkg.model.alignment import NO_MATCH, Alignment, Cell, Cells
-from omkg.model.candidates import Candidates
+from omkg.model.alignment import EQUIVALENT, NO_MATCH, Alignment, Cell, Cells
 from omkg.model.ontology import KINDS
 
 
@@ -74,8 +74,7 @@ class Comparison:
 
 
 def judge(alignment: Alignment, task: MatchingTask, system: str = "") -> Comparison:
-    if isinstance(alignment, Candidates):
-        alignment = alignment.submitted()
+    alignment = as_submitted(alignment, task)
     if task.profile.minimum_confidence:
         alignment = alignment.above(task.profile.minimum_confidence)
     alignment = orient(pick(respell(alignment, task), task), task)
@@ -100,10 +99,12 @@ def _is_judged(cell: Cell, task: MatchingTask) -> bool:
 
 def _covered(task: MatchingTask) -> tuple[set[tuple[str, str]], ...]:
     """The entities, on each side declared complete, whose partners are all listed."""
-    return tuple(
+    sources, targets = (
         {(cell[index], cell[2]) for cell in task.expected} if side in task.profile.completeness else set()
         for index, side in enumerate(("source", "target"))
     )
+    questions = task.shared(asked) if has_pools(task) else ()
+    return sources | {(each.source, EQUIVALENT) for each in questions if each.has_no_match}, targets
 
 
 def _split(task: MatchingTask, cells: Cells) -> dict[str, dict[Cell, float]]:

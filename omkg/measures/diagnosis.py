@@ -25,7 +25,10 @@ def diagnose(comparison: Comparison) -> Iterator[str]:
         yield "some cells are written backwards and count as wrong"
     if twin := _differently_encoded(cells, comparison):
         yield f"a wrong and a missed cell differ only in percent-encoding or Unicode form (such as {excerpt(twin)})"
-    if 2 * comparison.tp >= len(comparison.alignment):
+    # A partial reference leaves out much that is right, so few hits say nothing against the IRIs.
+    if 2 * comparison.tp >= len(comparison.alignment) or (
+        comparison.tp and task.profile.completeness != "complete"
+    ):
         return
     reference = sample(task.reference.cells) if task.reference else []
     for index, (side, ontology) in enumerate((("source", task.source), ("target", task.target))):

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from omkg.measures.aggregation import Cubes, Repeats, bound_of, home_of, is_unknown, total
+from omkg.measures.aggregation import HEADLINE, Cubes, Repeats, bound_of, home_of, is_macro, is_unknown, total
 from omkg.measures.families.efficiency import EFFICIENCY
 from omkg.model.alignment import EQUIVALENT, Cell
 from omkg.model.measure import Measure
 from omkg.model.ontology import ALL
+from omkg.model.profile import Headline
 from omkg.model.run import Run
 from omkg.model.track import FAILURES, OK, UNREADABLE, Submission
 
@@ -37,6 +38,11 @@ class SystemResults(ABC):
 
     name: str
     kind: str = ALL
+
+    @property
+    @abstractmethod
+    def headline(self) -> Headline:
+        """How its campaign totals a quotient."""
 
     @property
     @abstractmethod
@@ -94,11 +100,13 @@ class SystemResults(ABC):
         return [[run.scores(cube, self.kind) if run else None for run in repeat] for repeat in runs]
 
     def total(
-        self, measure: Measure, tests: Sequence[str] | None = None, *, macro: bool = False
+        self, measure: Measure, tests: Sequence[str] | None = None, aggregate: str = HEADLINE
     ) -> float | None:
         if self.undecided(measure, tests):
             return None
-        return total(measure, self.observations(measure, tests), macro=macro)
+        return total(
+            measure, self.observations(measure, tests), macro=is_macro(measure, aggregate, self.headline)
+        )
 
     def undecided(self, measure: Measure, tests: Sequence[str] | None = None) -> list[str]:
         """The case of each run in which the measure is unknown."""

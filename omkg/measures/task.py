@@ -1,7 +1,7 @@
 """A test case made ready under a profile, once, for all the alignments that are scored on it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -17,6 +17,7 @@ from omkg.model.alignment import (
     turn,
 )
 from omkg.model.budget import Budget
+from omkg.model.candidates import Candidates
 from omkg.model.ontology import CLASS, INSTANCE, PROPERTY, Ontology
 from omkg.model.prefixes import between
 from omkg.model.profile import Profile
@@ -37,6 +38,8 @@ class MatchingTask:
     load_target: LazyOntology | None = None
     input: Alignment | None = None
     exclusion: Alignment | None = None
+    # The questions of a ranking task, where the reference does not have them.
+    pool: Candidates | None = None
     # Every system's alignment for this case, by name, for measures that compare systems.
     load_peers: Callable[[], Mapping[str, Alignment]] | None = None
     # A system's alignment from a run that was not given the input, if there is one.
@@ -98,7 +101,10 @@ class MatchingTask:
         """The reference cells that a system should find."""
         cells = self.reference.cells if self.reference else {}
         uncounted = self._reference_denials.keys() | self._unknown | self.mirrored | self._of_other_prefixes()
-        return self.scored({c: v for c, v in cells.items() if c not in uncounted} if uncounted else cells)
+        counted = {c: v for c, v in cells.items() if c not in uncounted} if uncounted else cells
+        if self.exclusion and self.profile.exclusion_rule == "submitted":
+            return replace(self, exclusion=None).scored(counted)
+        return self.scored(counted)
 
     @cached_property
     def mirrored(self) -> set[Cell]:
@@ -168,6 +174,7 @@ class MatchingTask:
             (neutral, lambda cell: cell[:2] in neutral),
             (unaligned, lambda cell: cell[0] in unaligned or cell[1] in unaligned),
             (rules.keep_relation, lambda cell: cell[2] not in rules.keep_relation),
+            (rules.drop_relation, lambda cell: cell[2] in rules.drop_relation),
             (rules.keep_source_prefix, lambda cell: not cell[0].startswith(rules.keep_source_prefix)),
             (rules.keep_target_prefix, lambda cell: not cell[1].startswith(rules.keep_target_prefix)),
             (rules.drop_prefix, lambda cell: any(side.startswith(rules.drop_prefix) for side in cell[:2])),

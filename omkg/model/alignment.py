@@ -64,6 +64,10 @@ class Alignment:
     mapping_set: MappingSet | None = field(default=None, compare=False, repr=False)
     # The file's columns and annotations that bear on no score, and are not held here.
     unkept: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    # Where the file repeats a cell, as rankings in blocks do: every row's cell, and every row's confidence.
+    written: tuple[Sequence[Cell], Sequence[float]] | None = field(default=None, compare=False, repr=False)
+    # False for a table with no confidences.
+    graded: bool = field(default=True, compare=False, repr=False)
 
     @classmethod
     def of(cls, correspondences: Iterable[Sequence[Any]], name: str = "alignment") -> "Alignment":
@@ -81,13 +85,19 @@ class Alignment:
     def __iter__(self) -> Iterator[Correspondence]:
         return (Correspondence(*cell, confidence) for cell, confidence in self.cells.items())
 
+    def rows(self) -> Iterable[tuple[Cell, float]]:
+        """Each cell with its confidence, as often and in the order that the file has them."""
+        return zip(*self.written, strict=True) if self.written else self.cells.items()
+
     def relations(self) -> set[str]:
         return {EQUIVALENT} if self.only_equivalences else {relation for _, _, relation in self.cells}
 
     def turned(self) -> "Alignment":
         """The same statements, read from the target to the source."""
         cells = {turn(cell): confidence for cell, confidence in self.cells.items()}
-        return replace(self, cells=cells, source_iri=self.target_iri, target_iri=self.source_iri)
+        return replace(
+            self, cells=cells, written=None, source_iri=self.target_iri, target_iri=self.source_iri
+        )
 
     def above(self, threshold: float) -> "Alignment":
         """The cells whose confidence is at least the threshold."""

@@ -1,11 +1,19 @@
 """Names as users give them: one, several with commas between, or each with a value."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from omkg.model.errors import OmkgError, unknown
 
 Names = str | Iterable[str]
 _LONGEST = 200
+_PACKAGE_ENDINGS = (".tar.gz", ".tgz", ".tar", ".zip", ".jar", "-web-latest")
+_PACKAGE = re.compile(
+    r"(?P<tool>.+?)(?:[-_]melt)?(?:[-_](?:oaei[-_]?|v)?(?P<version>\d[\d.]*?(?:-snapshot)?))?"
+    r"(?:[-_]?seals(?:[-_](?:external|package))?|[-_]web)?(?:[-_]latest)?(?:\.(?:tar\.gz|tgz|tar|zip|jar))?",
+    re.IGNORECASE,
+)
 
 
 def names(listed: Names) -> tuple[str, ...]:
@@ -47,3 +55,19 @@ def assignments(
             raise OmkgError(f"{name.strip()} is given twice")
         found[name.strip()] = value.strip() if free_names else value
     return found
+
+
+def tool_and_version(name: str) -> tuple[str, str]:
+    """From the name of a package for MELT or SEALS. Any other name is a tool's, and states no version."""
+    package = _PACKAGE.fullmatch(name) if name.lower().endswith(_PACKAGE_ENDINGS) else None
+    return (package["tool"], package["version"] or "") if package else (name, "")
+
+
+def in_natural_order(texts: Iterable[str]) -> list[str]:
+    """So that run2 comes before run10."""
+    return sorted(texts, key=lambda text: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), text), text))
+
+
+def shared_start(lists: Iterable[Sequence[str]]) -> list[str]:
+    """The parts with which all of these names start."""
+    return [items[0] for items in takewhile(lambda items: len(set(items)) == 1, zip(*lists, strict=False))]

@@ -37,6 +37,8 @@ class CampaignPlan:
     matchers: Mapping[str, tuple[Matcher, Path]] = field(default_factory=dict)
     # Without one, a stored campaign keeps its own.
     profile: str | Path | Profile | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    skip_unmet_rules: bool = False
     measures: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
     limits: RunLimits = field(default_factory=RunLimits)

@@ -5,6 +5,11 @@ from typing import Literal
 
 from omkg.model.names import assignments
 
+# How the quotients of several test cases become a campaign's main figure.
+Headline = Literal["micro", "macro"]
+TieRule = Literal["file-order", "smaller-iri"]
+Completeness = Literal["complete", "source-and-target", "source", "target", "neither"]
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -14,7 +19,7 @@ class Profile:
     compare_relations: bool = True
     direction_rule: Literal["as-written", "turn-file", "either"] = "turn-file"
     unknown_cells: Literal["neutral", "scored"] = "neutral"
-    completeness: Literal["complete", "source-and-target", "source", "target", "neither"] = "complete"
+    completeness: Completeness = "complete"
     keep_relation: tuple[str, ...] = ()
     keep_source_prefix: tuple[str, ...] = ()
     keep_target_prefix: tuple[str, ...] = ()
@@ -34,6 +39,11 @@ class Profile:
     same_namespace: tuple[str, ...] = ()
     prefix_pair: tuple[str, ...] = ()
     skip_unmet_rules: bool = False
+    drop_relation: tuple[str, ...] = ()
+    exclusion_rule: Literal["both", "submitted"] = "both"
+    tie_rule: TieRule = "file-order"
+    whole_rankings: bool = False
+    headline: Headline = "micro"
 
     @property
     def columns(self) -> dict[str, str]:

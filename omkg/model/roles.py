@@ -15,6 +15,7 @@ Role = Literal[
     "decision",
     "rejection",
     "candidates",
+    "question",
     "source_label",
     "target_label",
     "ignore",

@@ -6,7 +6,7 @@ from typing import Any
 
 from omkg.model.errors import OmkgError
 from omkg.model.limits import RUN_MEMORY_SHARE, RUN_SECONDS, RUN_SECONDS_DEFAULT
-from omkg.model.track import Document
+from omkg.model.track import Document, SystemFacts
 
 ANY_SYSTEM = "any"
 OPERATING_SYSTEMS = (ANY_SYSTEM, "linux", "macos", "windows", "freebsd")
@@ -37,6 +37,10 @@ class Matcher:
     # A pickled Python function, and the folders in which its imports are found.
     function: bytes = field(default=b"", repr=False)
     import_path: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def facts(self) -> SystemFacts:
+        return SystemFacts(self.tool, self.version)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
+from omkg.model.profile import Completeness
+
 OK, MISSING, UNREADABLE = "ok", "missing", "unreadable"
 FAILURES = ("timeout", "out_of_memory", "crashed", "no_output")
 STATUSES = (OK, MISSING, UNREADABLE, *FAILURES)
@@ -40,6 +42,8 @@ class TestCase:
     # Cells that count neither for nor against.
     exclusion: Document | None = None
     parameters: Document | None = None
+    # The candidates that a ranking task gives for each question.
+    pool: Document | None = None
 
     def documents(self) -> dict[str, Document]:
         """The files that the case has, by role."""
@@ -51,6 +55,18 @@ class TestCase:
 class Track:
     name: str
     cases: tuple[TestCase, ...]
+    # What its manifest, or the catalogue of tracks, says of its rules.
+    profile: str | Path | None = None
+    completeness: Completeness = "complete"
+
+
+@dataclass(frozen=True)
+class SystemFacts:
+    """What a system's name stands for, where the results say more than the name."""
+
+    tool: str = ""
+    version: str = ""
+    factors: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -64,6 +80,9 @@ class Submission:
     repeat: int = 1
     # Measures that were taken while it ran, such as `runtime`.
     recorded: Mapping[str, float] = field(default_factory=dict)
+    facts: SystemFacts = SystemFacts()
+    # What the results call the repeat, such as its seed.
+    repeat_name: str = ""
 
     @property
     def key(self) -> RunKey:

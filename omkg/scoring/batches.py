@@ -10,7 +10,7 @@ from omkg.measures.catalogue import family_of, is_built_in, own_families
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure
 from omkg.model.notices import progress
-from omkg.model.track import MISSING, Submission, Track
+from omkg.model.track import Track
 from omkg.scoring.cases import ScoredCase, ScoringJob, forget_ontologies, score_case
 from omkg.scoring.remarks import notify_briefly
 
@@ -54,12 +54,3 @@ def _split(job: ScoringJob, pieces: int) -> list[ScoringJob]:
     ids = dict.fromkeys(name for _, measures in job.wanted for name in measures)
     job = replace(job, declared=tuple(own_families()[name] for name in ids if not is_built_in(name)))
     return [replace(job, wanted=job.wanted[start::pieces]) for start in range(pieces)]
-
-
-def with_missing(submissions: Sequence[Submission], track: Track) -> list[Submission]:
-    """The submissions, and a missing one for each case that a system left out."""
-    present = {(submission.system, submission.test) for submission in submissions}
-    pairs = (
-        (system, case.name) for system in sorted({system for system, _ in present}) for case in track.cases
-    )
-    return [*submissions, *(Submission(*pair, status=MISSING) for pair in pairs if pair not in present)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
 
-from omkg.formats.alignment.catalogue import read_alignment
+from omkg.formats.alignment.catalogue import read_alignment, read_pool
 from omkg.measures.catalogue import families_of, measure_names, resolve
 from omkg.measures.comparison import Comparison, judge
 from omkg.measures.diagnosis import diagnose
@@ -12,8 +12,10 @@ from omkg.measures.families.coherence import repair_to_store
 from omkg.measures.family import Family
 from omkg.measures.labels import side_labels
 from omkg.measures.observe import misfit, observe, recorded
+from omkg.measures.questions import as_reference, as_submitted
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
+from omkg.model.candidates import Candidates
 from omkg.model.errors import FormatError
 from omkg.model.measure import Measure
 from omkg.model.notices import plural
@@ -52,10 +54,8 @@ class ScoredCase:
 def score_case(job: ScoringJob) -> ScoredCase:
     measure_names(job.declared)
     notices: list[str] = []
-    task = replace(
-        task_of(job.case, job.profile, notices.append),
-        load_peers=cache(partial(_peers, job.peers, job.profile)),
-    )
+    task = task_of(job.case, job.profile, notices.append)
+    task = replace(task, load_peers=cache(partial(_peers, job.peers, task)))
     task = job.inputs.equip(task, job.case.name)
     # Most submissions want the same measures.
     measures = {ids: resolve(ids) for ids in {ids for _, ids in job.wanted}}
@@ -80,8 +80,12 @@ def task_of(case: TestCase, profile: Profile, note: Callable[[str], None]) -> Ma
         return read
 
     source, target = (partial(ontology, side) if side else None for side in (case.source, case.target))
+    reference = alignment(case.reference)
+    pool = read_pool(case.pool, profile.columns) if case.pool else None
+    if isinstance(reference, Candidates):
+        reference = as_reference(reference, pool)
     return MatchingTask(
-        profile, alignment(case.reference), source, target, alignment(case.input), alignment(case.exclusion)
+        profile, reference, source, target, alignment(case.input), alignment(case.exclusion), pool
     )
 
 
@@ -94,6 +98,10 @@ def _ontology(document: Document, _version: object) -> Ontology:
 
 
 forget_ontologies = _ontology.cache_clear
+
+
+def read_submission(document: Document, task: MatchingTask) -> Alignment:
+    return as_submitted(read_alignment(document, task.profile.columns), task)
 
 
 def remarks(comparison: Comparison) -> Iterator[str]:
@@ -133,23 +141,20 @@ def _score(submission: Submission, measures: Sequence[Measure], task: MatchingTa
     if submission.status == UNREADABLE:
         return unscored
     try:
-        alignment = (
-            read_alignment(submission.alignment, task.profile.columns)
-            if submission.alignment and submission.status == OK
-            else None
-        )
+        given = submission.alignment if submission.status == OK else None
+        alignment = read_submission(given, task) if given else None
     except FormatError as error:
         return replace(unscored, submission=replace(submission, status=UNREADABLE), error=str(error))
     return score_alignment(submission, alignment, task, measures, by_kind=detailed, with_cells=detailed)
 
 
-def _peers(submissions: Sequence[Submission], profile: Profile) -> Mapping[str, Alignment]:
+def _peers(submissions: Sequence[Submission], task: MatchingTask) -> Mapping[str, Alignment]:
     """The first readable alignment of each system, as written."""
     peers = {}
     for submission in submissions:
         if submission.status == OK and submission.alignment and submission.system not in peers:
             try:
-                peers[submission.system] = read_alignment(submission.alignment, profile.columns)
+                peers[submission.system] = read_submission(submission.alignment, task)
             except FormatError:
                 continue  # Its own run reports it.
     return peers

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,12 @@ from omkg.measures.task import MatchingTask
 from omkg.model.errors import FormatError, OmkgError
 from omkg.model.excerpts import quoted
 from omkg.model.measure import Measure
-from omkg.model.names import Names, names
+from omkg.model.names import Names, names, shared_start, tool_and_version
 from omkg.model.notices import notify
 from omkg.model.prefixes import between
 from omkg.model.profile import Profile
 from omkg.model.roles import check_roles
-from omkg.model.track import Document, TestCase
+from omkg.model.track import Document, TestCase, Track
 from omkg.scoring.cases import task_of
 from omkg.scoring.inputs import NEEDS
 
@@ -41,18 +40,15 @@ def names_of(stated: list[str]) -> list[str]:
 
 def system_names(paths: Sequence[str]) -> list[str]:
     """Distinct names from paths, without the folder and the ending that all share."""
-    folder = os.sep.join(_shared_start([path.split(os.sep)[:-1] for path in paths]))
+    folder = os.sep.join(shared_start([path.split(os.sep)[:-1] for path in paths]))
     stems = [
         re.sub(r"(\.sssom)?\.[A-Za-z]+(\.gz)?$", "", path[len(folder) :].lstrip(os.sep)) for path in paths
     ]
+    stems = [os.sep.join(tool_and_version(step)[0] for step in stem.split(os.sep)) for stem in stems]
     words = [re.split(r"(?=[-_./])", stem)[::-1] for stem in stems]
-    shared = len(_shared_start([backwards[:-1] for backwards in words])) if len(paths) > 1 else 0
+    shared = len(shared_start([backwards[:-1] for backwards in words])) if len(paths) > 1 else 0
     short = ["".join(backwards[shared:][::-1]) for backwards in words]
     return [f"{name} ({place})" if short.count(name) > 1 else name for place, name in enumerate(short, 1)]
-
-
-def _shared_start(lists: Sequence[list[str]]) -> list[str]:
-    return [items[0] for items in takewhile(lambda items: len(set(items)) == 1, zip(*lists, strict=False))]
 
 
 def rules(
@@ -81,11 +77,25 @@ def rules(
     )
 
 
-def stated_rules(profile: File | Profile | None, threshold: float | None, *additions: Any) -> Profile | None:
+def stated_rules(
+    profile: File | Profile | None, threshold: float | None, *additions: Any, track: Track | None = None
+) -> Profile | None:
     """As `rules`, or None if the caller has stated none, and a stored campaign's own may apply."""
     if profile is None and threshold is None and not any(additions):
         return None
-    return rules(profile or "default", threshold, *additions)
+    return on_track(rules(profile or (track and track.profile) or "default", threshold, *additions), track)
+
+
+def own_rules(track: Track) -> Profile:
+    """Those that the track brings."""
+    return on_track(read_profile(track.profile or "default"), track)
+
+
+def on_track(profile: Profile, track: Track | None) -> Profile:
+    """A reference that is known to be partial is never scored as complete."""
+    if track is None or profile.completeness != "complete":
+        return profile
+    return replace(profile, completeness=track.completeness)
 
 
 def prepare(
@@ -94,6 +104,7 @@ def prepare(
     target: File | None,
     profile: Profile,
     input: AlignmentLike | None = None,
+    pool: File | None = None,
 ) -> MatchingTask:
     for path in filter(None, (source, target)):
         if not os.path.exists(path):
@@ -102,7 +113,8 @@ def prepare(
     files = [
         Document.at(path) if isinstance(path, str | Path) else None for path in (source, target, reference)
     ]
-    task = task_of(TestCase("", *files), profile, notify)
+    case = replace(TestCase("", *files), pool=Document.at(pool) if pool else None)
+    task = task_of(case, profile, notify)
     if reference is not None and not files[2]:
         task = replace(task, reference=as_alignment(reference, "reference", profile.columns))
     if input is not None:

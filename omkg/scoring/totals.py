@@ -6,10 +6,21 @@ It spares an evaluation that stores nothing the graph, which would double its ti
 from collections.abc import Sequence
 from typing import Any
 
-from omkg.measures.aggregation import Cubes, bound_of, by_repeat, cubes_of, home_of, is_unknown, total
+from omkg.measures.aggregation import (
+    HEADLINE,
+    Cubes,
+    bound_of,
+    by_repeat,
+    cubes_of,
+    home_of,
+    is_macro,
+    is_unknown,
+    total,
+)
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure, leading_measure
 from omkg.model.ontology import ALL
+from omkg.model.profile import Headline
 from omkg.model.rows import BOUND_SUFFIX
 from omkg.model.run import Run
 from omkg.model.table import Table
@@ -19,14 +30,14 @@ _KEYS = ("system", "test", "kind")
 
 
 def check_grouping(by: Sequence[str], aggregate: str) -> None:
-    if not set(by) <= set(_KEYS) or aggregate not in ("micro", "mean"):
+    if not set(by) <= set(_KEYS) or aggregate not in (HEADLINE, "micro", "mean"):
         raise OmkgError(
             "without a store, rows are by system, test or kind, and the aggregate is micro or mean"
         )
 
 
 def totals_table(
-    runs: Sequence[Run], measures: Sequence[Measure], by: Sequence[str], aggregate: str
+    runs: Sequence[Run], measures: Sequence[Measure], by: Sequence[str], aggregate: str, headline: Headline
 ) -> Table:
     """A row for each combination of `by`. Rows of systems come best first."""
     troubles = {run.submission.status for run in runs} - {OK}
@@ -38,7 +49,9 @@ def totals_table(
     for key, group in sorted(_groups(runs, keys).items()):
         row: dict[str, Any] = dict(zip(keys, key, strict=True))
         for measure in measures:
-            row |= _columns(measure, group, cubes, row.get("kind", ALL), aggregate)
+            row |= _columns(
+                measure, group, cubes, row.get("kind", ALL), is_macro(measure, aggregate, headline)
+            )
         rows.append(
             row | {name: sum(run.submission.status in TALLIES[name] for run in group) for name in tallies}
         )
@@ -69,11 +82,9 @@ def _groups(runs: Sequence[Run], keys: Sequence[str]) -> dict[tuple[str, ...], l
     return groups
 
 
-def _columns(
-    measure: Measure, runs: Sequence[Run], cubes: Cubes, kind: str, aggregate: str
-) -> dict[str, Any]:
+def _columns(measure: Measure, runs: Sequence[Run], cubes: Cubes, kind: str, macro: bool) -> dict[str, Any]:
     if any(is_unknown(measure, run) for run in runs):
         return {measure.id: None}
     repeats = by_repeat(runs, home_of(measure, cubes), kind)
-    value: dict[str, Any] = {measure.id: total(measure, repeats, macro=aggregate == "mean")}
+    value: dict[str, Any] = {measure.id: total(measure, repeats, macro=macro)}
     return value | {measure.id + BOUND_SUFFIX: side} if (side := bound_of(measure, repeats)) else value

@@ -18,6 +18,7 @@ from omkg.model.errors import OmkgError, unknown
 from omkg.model.measure import Measure, leading_measure
 from omkg.model.names import Names, names
 from omkg.model.ontology import ALL
+from omkg.model.profile import Headline
 from omkg.model.rows import Row
 from omkg.model.run import Observation, Run
 from omkg.model.track import UNREADABLE, Submission
@@ -47,6 +48,10 @@ class Participant(SystemResults):
     stored: Sequence[StoredRun]
     kind: str = ALL
     _errors: dict[str, Errors] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def headline(self) -> Headline:
+        return self.campaign.headline
 
     @cached_property
     def submissions(self) -> list[Submission]:
@@ -218,6 +223,9 @@ def _tagged(
     found = participants_of(reader, campaign, runs)
     if len(campaigns) == 1:
         return found
+    if len({each.headline for each in campaigns}) > 1:
+        # One system's micro-average says nothing against another's macro-average.
+        found = [replace(each, campaign=replace(campaign, headline="micro")) for each in found]
     by_year = len({each.year for each in campaigns} - {None}) == len(campaigns)
     return [
         replace(each, name=f"{each.system} ({campaign.year if by_year else campaign.name})") for each in found

@@ -1,41 +1,54 @@
-"""Candidates listed in one field: Bio-ML's rankings, and OntoAligner's targets with their scores."""
+"""Candidates listed in one field: Bio-ML's and DISO's rankings, and OntoAligner's targets with their scores."""
 
 import ast
 import json
 import math
 import re
+from collections.abc import Mapping
 from contextlib import suppress
-from operator import itemgetter
+from dataclasses import replace
 from typing import Any
 
 from omkg.formats.alignment.columns import Body, SpreadBody
-from omkg.model.alignment import EQUIVALENT, Alignment
+from omkg.model.alignment import NO_MATCH
 from omkg.model.candidates import Candidates, Question
+from omkg.model.roles import Role
 
 # Bio-LLM's answer for a source that has no target.
 UNMATCHED = "UnMatched"
+_NAMING: tuple[Role, ...] = ("source", "target", "question")
 _AS_JSON = str.maketrans("'()", '"[]')
 _FORMS = "a list of IRIs, of (IRI, score) or of (IRI, score, True or False)"
 _FAULTS = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, OverflowError)
 
 
-def read(body: Body, source_column: int, answer_column: int, column: int) -> Candidates:
-    """Each row has a source, its right target, and the candidates."""
-    sources, answers = body.entities(source_column, "source"), body.entities(answer_column, "target")
-    questions, chosen = [], []
-    for position, text in enumerate(body.column(column)):
-        try:
-            ranked = _ranked(_literal(text))
-        except _FAULTS:
-            raise body.error(f"the candidates are not {_FORMS}", position, column) from None
-        source = sources[position]
-        chosen += [(source, iri, EQUIVALENT, score) for iri, score, taken in ranked if taken]
-        if answers[position] != UNMATCHED:
-            questions.append(
-                Question(source, answers[position], tuple(dict.fromkeys(iri for iri, _, _ in ranked)))
-            )
-    cells = {(question.source, question.answer, EQUIVALENT): 1.0 for question in questions}
-    return Candidates(cells, body.sheet.file, questions=tuple(questions), chosen=Alignment.of(chosen))
+def read(body: Body, columns: Mapping[Role, int]) -> Candidates:
+    """Each row is a question: a source or an id, perhaps its right target, and the candidates."""
+    if (index := columns.get("decision", columns.get("rejection"))) is not None:
+        raise body.error("a yes or no belongs to each candidate, as in (IRI, score, True)", 0, index)
+    sources, answers, ids = (
+        body.entities(columns[role], role) if role in columns else body.column(None) for role in _NAMING
+    )
+    questions = tuple(
+        Question(source, NO_MATCH if answer == UNMATCHED else answer, name, *_candidates(body, at, columns))
+        for at, (source, answer, name) in enumerate(zip(sources, answers, ids, strict=True))
+    )
+    read = Candidates({}, body.sheet.file, questions=questions)
+    return replace(read, cells=(read.answers() if read.has_answers else read.proposed()).cells)
+
+
+def _candidates(body: Body, position: int, columns: Mapping[Role, int]) -> tuple[tuple[Any, ...], ...]:
+    """One row's candidates, and their scores and decisions if it has any."""
+    if (index := columns.get("candidates")) is None:
+        return ()
+    row, scores = body.rows[position], columns.get("confidence")
+    try:
+        items = _literal(row[index].strip())
+        if scores is not None and row[scores].lstrip().startswith("["):
+            items = list(zip(items, _literal(row[scores].strip()), strict=True))
+        return _entries(items)
+    except (IndexError, *_FAULTS):
+        raise body.error(f"the candidates are not {_FORMS}", position, index) from None
 
 
 def one_per_row(body: Body, targets: int, scores: int | None) -> Body:
@@ -92,20 +105,14 @@ def _literal(text: str) -> Any:
     )
 
 
-def _ranked(items: Any) -> list[tuple[str, float, bool]]:
-    """Each candidate, its score and whether the system proposes it. Ties stay in the file's order."""
+def _entries(items: Any) -> tuple[tuple[Any, ...], ...]:
     if not isinstance(items, list | tuple):
         raise TypeError
     if all(type(item) is str for item in items):
-        return [(iri, 1.0, place == 0) for place, iri in enumerate(items)]
-    entries = [(iri, float(score), answer) for iri, score, *answer in items]
-    if not all(
-        type(iri) is str and math.isfinite(score) and answer in ([], [True], [False])
-        for iri, score, answer in entries
-    ):
+        return (tuple(items),)
+    iris, scores, said = zip(*((iri, float(score), rest) for iri, score, *rest in items), strict=True)
+    if not all(type(iri) is str for iri in iris) or not all(map(math.isfinite, scores)):
         raise ValueError
-    entries.sort(key=itemgetter(1), reverse=True)
-    return [
-        (iri, score, answer[0] if answer else place == 0)
-        for place, (iri, score, answer) in enumerate(entries)
-    ]
+    if any(rest not in ([], [True], [False]) for rest in said):
+        raise ValueError
+    return iris, scores, tuple(bool(rest[0]) if rest else None for rest in said) if any(said) else ()

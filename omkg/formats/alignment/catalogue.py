@@ -6,6 +6,8 @@ import re
 from omkg.formats.files import parse_json, read_bytes
 from omkg.formats.ontology import rdf
 from omkg.model.alignment import Alignment
+from omkg.model.candidates import Candidates
+from omkg.model.errors import FormatError
 from omkg.model.roles import NO_ROLES, NamedRoles
 from omkg.model.track import Document
 
@@ -28,6 +30,14 @@ def read_alignment(document: Document, columns: NamedRoles = NO_ROLES) -> Alignm
     finally:
         if collecting:
             gc.enable()
+
+
+def read_pool(document: Document, columns: NamedRoles = NO_ROLES) -> Candidates:
+    """The questions of a ranking task, with their candidates."""
+    pool = read_alignment(document, {"candidates": "candidates", "pool": "candidates", **columns})
+    if not isinstance(pool, Candidates) or not all(question.source for question in pool.questions):
+        raise FormatError(document.name, "a pool has a source and a list of candidates in each row")
+    return pool
 
 
 def _read(document: Document, columns: NamedRoles) -> Alignment:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from omkg.formats.alignment.relations import is_known
 from omkg.model.alignment import Alignment, Cell
@@ -15,7 +16,9 @@ class Collector:
 
     name: str
     cells: dict[Cell, float] = field(default_factory=dict)
-    written: int = 0
+    # Every row's cell and confidence, once some cell has been repeated.
+    written: tuple[list[Cell], list[float]] | None = None
+    graded: bool = True
     relations: set[str] = field(default_factory=set)
     # Whether some confidence lies outside 0 to 1.
     unbounded: bool = False
@@ -33,10 +36,16 @@ class Collector:
         keys, before = list(zip(sources, targets, relations, strict=True)), len(self.cells)
         kept = list(map(self.cells.setdefault, keys, confidences))
         if len(self.cells) < before + len(keys):
+            self.written = self.written or (
+                list(islice(self.cells, before)),
+                list(islice(self.cells.values(), before)),
+            )
             for key, confidence, earlier in zip(keys, confidences, kept, strict=True):
                 if confidence > earlier and confidence > self.cells[key]:
                     self.cells[key] = confidence
-        self.written += len(keys)
+        if self.written:
+            self.written[0].extend(keys)
+            self.written[1].extend(confidences)
         self.relations.update(relations)
         self.unbounded = self.unbounded or min(confidences) < 0 or max(confidences) > 1
 
@@ -55,11 +64,13 @@ class Collector:
             (*remarks, *self._remarks()),
             self.relations == {"="},
             unkept=tuple(unkept),
+            written=self.written,
+            graded=self.graded,
         )
 
     def _remarks(self) -> Iterator[str]:
-        if repeats := self.written - len(self.cells):
-            yield f"{plural(repeats, 'repeated cell')} counted once"
+        if self.written:
+            yield f"{plural(len(self.written[0]) - len(self.cells), 'repeated cell')} counted once"
         if self.unbounded and (outside := sum(not 0 <= value <= 1 for value in self.cells.values())):
             yield f"{plural(outside, 'confidence')} outside 0 to 1"
         if strange := sorted(symbol for symbol in self.relations if not is_known(symbol)):

@@ -31,7 +31,12 @@ def read_regular(data: bytes, head: Sheet, named: NamedRoles) -> Alignment | Non
         # A column that is empty at first may be filled later, with something that needs telling apart.
         if not start.rows or not all(start.rows[0]) or any(text[0] == "[" for text in start.rows[0]):
             return None
-        if not layout.settled or layout.columns.keys() & {"candidates", "source_label", "target_label"}:
+        if not layout.settled or layout.columns.keys() & {
+            "candidates",
+            "question",
+            "source_label",
+            "target_label",
+        }:
             return None
         offset = 0
         for _ in takewhile(lambda row: row is not start.rows[0], head.rows):

@@ -74,7 +74,20 @@ def label_side_of(title: str) -> Side | None:
 
 
 def is_candidates(title: str) -> bool:
-    return heading(title) == "tgtcandidates"
+    return heading(title) in ("tgtcandidates", "ranking", "rankedcandidates")
+
+
+def is_pool(title: str) -> bool:
+    """Whether the column lists candidates that need not be in any order."""
+    return heading(title) in ("candidates", "pool")
+
+
+def is_question(title: str) -> bool:
+    return heading(title) in ("qid", "queryid", "questionid")
+
+
+def is_answer(title: str) -> bool:
+    return heading(title) in ("answer", "gold", "truth")
 
 
 def is_relation(title: str) -> bool:

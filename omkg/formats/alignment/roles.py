@@ -5,7 +5,7 @@ A column is left out only if it cannot change the score. Otherwise it is underst
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -43,7 +43,15 @@ def named_role(title: str, named: NamedRoles) -> Role | None:
 def names_both_sides(titles: Sequence[str], named: NamedRoles) -> bool:
     """Whether a row is a header, by its words alone."""
     sides = {named_role(title, named) or headings.side_of(title) for title in titles[: limits.COLUMNS]}
-    return sides >= set(SIDES)
+    has_ranking = any(headings.is_candidates(title) for title in titles[: limits.COLUMNS])
+    return sides >= set(SIDES) or (
+        has_ranking and ("source" in sides or any(map(headings.is_question, titles)))
+    )
+
+
+def is_ranking(roles: Collection[Role]) -> bool:
+    """Whether each row is a question, not a cell."""
+    return "candidates" in roles or "question" in roles
 
 
 def assign(titles: Sequence[str], body: Body, named: NamedRoles) -> ColumnRoles:
@@ -53,7 +61,8 @@ def assign(titles: Sequence[str], body: Body, named: NamedRoles) -> ColumnRoles:
         raise FormatError(body.sheet.file, f"more than the limit of {limits.COLUMNS:,} columns")
     columns = [Contents(body, index, titles[index].strip() if titles else "") for index in range(width)]
     roles = {column.index: role for column in columns if (role := named_role(column.name, named))}
-    for step in (_headed_sides, _unheaded_sides, _by_heading, _confidence) if titles else (_by_content,):
+    headed = (_headed_sides, _questions, _unheaded_sides, _by_heading, _confidence)
+    for step in headed if titles else (_by_content,):
         roles |= step([column for column in columns if column.index not in roles], roles, columns)
     rest = [column for column in columns if column.index not in roles]
     for column in rest:
@@ -95,12 +104,30 @@ def _headed_sides(free: list[Contents], roles: Mapping[int, Role], _: list[Conte
     return found
 
 
+def _questions(free: list[Contents], roles: Mapping[int, Role], every: list[Contents]) -> dict[int, Role]:
+    """The columns of a ranking: its candidates, and perhaps each question's id and its answer."""
+
+    def headed(is_it: Callable[[str], bool]) -> list[int]:
+        return [column.index for column in free if is_it(column.title)][:1]
+
+    taken = set(roles.values())
+    ids = headed(headings.is_question)
+    answers = [at for at in headed(headings.is_answer) if every[at].has_entities and "target" not in taken]
+    pools = headed(headings.is_pool) if answers or (ids and "target" in taken) else []
+    lists = [at for at in (*headed(headings.is_candidates), *pools) if not every[at].has_numbers]
+    is_answer_key = ids and "source" not in taken and len(every) == 2 and (answers or "target" in taken)
+    if not (lists or is_ranking(taken) or is_answer_key):
+        return {}
+    found: dict[Role, list[int]] = {"candidates": lists[:1], "question": ids, "target": answers}
+    return {at: role for role, places in found.items() for at in places if role not in taken}
+
+
 def _unheaded_sides(
     free: list[Contents], roles: Mapping[int, Role], every: list[Contents]
 ) -> dict[int, Role]:
     """Under headings such as `mouse` and `human`, the first column of IRIs is the source."""
     lacking = [side for side in SIDES if side not in roles.values()]
-    if not lacking:
+    if not lacking or "question" in roles.values() or (is_ranking(roles.values()) and lacking == ["target"]):
         return {}
     entities = [column for column in free if column.has_entities and not headings.is_relation(column.title)]
     if len(entities) < len(lacking):
@@ -127,8 +154,6 @@ def _headed_role(column: Contents) -> Role | None:
     title = column.title
     if side := headings.label_side_of(title):
         return "source_label" if side == "source" else "target_label"
-    if headings.is_candidates(title):
-        return "candidates"
     if headings.is_relation(title):
         return "relation"
     if headings.is_counter(title):

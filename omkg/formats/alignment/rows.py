@@ -9,7 +9,7 @@ from omkg.formats.alignment.cells import Collector
 from omkg.formats.alignment.columns import Body
 from omkg.formats.alignment.decisions import decision
 from omkg.formats.alignment.relations import is_known, relation
-from omkg.formats.alignment.roles import ColumnRoles
+from omkg.formats.alignment.roles import ColumnRoles, is_ranking
 from omkg.formats.tabular.writing import as_typed
 from omkg.model.alignment import DENIED, EQUIVALENT, INCOMPATIBLE, NO_MATCH, Alignment
 from omkg.model.excerpts import quoted
@@ -21,11 +21,11 @@ _DENYING: dict[Role, bool] = {"decision": False, "rejection": True}
 
 def read(body: Body, layout: ColumnRoles) -> Alignment:
     columns = layout.columns
-    if "candidates" in columns or (body.rows and body.first(1).column(columns["target"])[0].startswith("[")):
+    if is_ranking(columns) or (body.rows and body.first(1).column(columns["target"])[0].startswith("[")):
         from omkg.formats.alignment import candidates
 
-        if "candidates" in columns:
-            return candidates.read(body, columns["source"], columns["target"], columns["candidates"])
+        if is_ranking(columns):
+            return candidates.read(body, columns)
         body = candidates.one_per_row(body, columns["target"], columns.get("confidence"))
     collector = Collector(body.sheet.file)
     collect(collector, body, layout)
@@ -38,6 +38,7 @@ def collect(collector: Collector, body: Body, layout: ColumnRoles) -> None:
     symbols = {text: _relation(text) for text in set(stated or ())}
     relations = list(map(symbols.__getitem__, stated)) if stated else [EQUIVALENT] * len(sources)
     relations = decided(sources, targets, relations, body, layout)
+    collector.graded = any(body.first(1).column(layout.columns.get("confidence")))
     collector.add(sources, targets, relations, confidences(body, layout, len(sources)))
 
 

@@ -1,6 +1,6 @@
 """Campaign files: TOML that says which matchers to run on which tracks, and how."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -70,7 +70,7 @@ def _read(document: Document, plan: CampaignPlan, within: tuple[Path, ...], seen
         plan,
         name=workflow.name,
         workflow=workflow,
-        tracks=tuple(dict.fromkeys([*plan.tracks, *(track.path for track in settings.files("tracks"))])),
+        tracks=tuple(dict.fromkeys([*plan.tracks, *_tracks(settings)])),
         generate={**plan.generate, **{name: _generation(generate.table(name)) for name in generate.values}},
         unseeded=plan.unseeded.difference(generate.values).union(
             name for name in generate.values if "seed" not in generate.table(name).values
@@ -82,14 +82,20 @@ def _read(document: Document, plan: CampaignPlan, within: tuple[Path, ...], seen
     )
 
 
+def _tracks(settings: TomlTable) -> Iterator[Path]:
+    """Each counted from the campaign file's folder. One that is not there may be a fetched track's name."""
+    for name in settings.list_of("tracks", str):
+        beside = settings.document.path.parent / Path(name).expanduser()
+        yield beside if beside.exists() else Path(name)
+
+
 def _options(settings: TomlTable, plan: CampaignPlan) -> dict[str, Any]:
     options: dict[str, Any] = {
         key: settings.get(key, kind, getattr(plan, key)) for key, kind in _SCALARS.items()
     }
     options |= {key: settings.list_of(key, str) or getattr(plan, key) for key in ("measures", "tests")}
-    if profile := settings.get("profile", str, ""):
-        beside = settings.document.path.parent / profile
-        options["profile"] = beside if beside.is_file() else profile
+    if profile := settings.name_or_file("profile"):
+        options["profile"] = profile
     if client := settings.file("seals_client"):
         options["seals_client"] = client.path
     limits = settings.table("limits")

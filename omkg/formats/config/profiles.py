@@ -87,7 +87,7 @@ def _value(rule: Any, values: list[str], file: str) -> Any:
     if rule.name == "drop_kind" and not set(values) <= set(KINDS):
         raise refuse(KINDS)
     if isinstance(rule.default, tuple):
-        return tuple(sorted(map(relation, values) if rule.name == "keep_relation" else values))
+        return tuple(sorted(map(relation, values) if rule.name.endswith("_relation") else values))
     if isinstance(rule.default, float):
         if len(values) > 1 or number(values[0]) is None:
             raise refuse(["one number"])

@@ -77,6 +77,12 @@ class TomlTable:
     def file(self, key: str) -> Document | None:
         return next(iter(self.files(key)), None)
 
+    def name_or_file(self, key: str) -> str | Path | None:
+        """A file beside the TOML file if there is one, or else the name as it stands."""
+        name = self.get(key, str, "")
+        beside = self.document.path.parent / name
+        return beside if beside.is_file() else name or None
+
     def files(self, key: str) -> list[Document]:
         """Files or folders, counted from the folder of the TOML file."""
         paths = [self.document.path.parent / Path(name).expanduser() for name in self.list_of(key, str)]

@@ -1,6 +1,7 @@
 """Tracks in the layouts that OAEI and MELT publish."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from omkg.formats.alignment import catalogue as alignments
 from omkg.formats.files import read_bytes, split_name
@@ -20,13 +21,15 @@ _ROLES = {
     "input": "input",
     "evaluationexclusion": "exclusion",
     "parameters": "parameters",
+    "pools": "pool",
+    "local.test.cands": "pool",
 }
 _BENCHMARK_SOURCE = "101"
 
 
 def read_track(folder: Folder, columns: NamedRoles = NO_ROLES) -> Track:
     """Find the test cases. No ontology is parsed yet."""
-    cases = _cases(folder, columns)
+    cases = _cases(folder, columns) or _bare_references(folder)
     while not cases and len(folder.folders()) == 1:
         # An archive usually wraps everything in one folder.
         folder = folder.folders()[0]
@@ -35,9 +38,60 @@ def read_track(folder: Folder, columns: NamedRoles = NO_ROLES) -> Track:
         raise FormatError(
             folder.shown,
             "no test case found. Expected a folder per case holding source, target and reference files, "
-            "or the folders ontologies/ and references/",
+            "or the folders ontologies/ and references/" + _advice(folder),
         )
-    return Track(folder.name, tuple(sorted(cases, key=lambda case: case.name)))
+    return Track(folder.name, tuple(sorted(map(_with_parameters, cases), key=lambda case: case.name)))
+
+
+def _advice(folder: Folder) -> str:
+    """The line of a manifest for the first folder that seems to hold references."""
+    paths = [
+        path
+        for path, _ in folder.walk()
+        if "ref" in path.lower() and split_name(path)[1] in alignments.EXTENSIONS
+    ]
+    if not paths:
+        return ". For any other layout, write a track.toml"
+    home, slash, name = paths[0].rpartition("/")
+    is_named_for_role = name.lower().startswith("ref") and home
+    example = (
+        f"{home.rpartition('/')[0]}/{{test}}/{name}"
+        if is_named_for_role
+        else f"{home}{slash}{{test}}.{name.partition('.')[2]}"
+    )
+    return f'. For another layout, write a track.toml with a line such as reference = "{example.lstrip("/")}"'
+
+
+def _bare_references(folder: Folder) -> list[TestCase]:
+    """Nothing but references, in a folder that is called so or lies in one."""
+    if not any(name.lower().startswith("ref") for name in folder.path.resolve().parts[-2:]):
+        return []
+    return [TestCase(name, reference=file) for name, file in _references(folder).items()]
+
+
+def _references(folder: Folder) -> dict[str, Document]:
+    """By the name of the case: without a mark that all have before their extension, as in `a-b.silver.rdf`."""
+    named = _by_stem(folder.files(), alignments.EXTENSIONS)
+    marks = {stem.partition(".")[2] for stem in named}
+    is_marked = len(named) > 1 and len(marks) == 1
+    return {stem.partition(".")[0] if is_marked else stem: file for stem, file in named.items()}
+
+
+def _with_parameters(case: TestCase) -> TestCase:
+    """MELT saves a case's parameters under the name of its exclusions."""
+    if (
+        case.exclusion is None
+        or case.exclusion.path.suffix != ".rdf"
+        or read_bytes(case.exclusion).lstrip()[:1] == b"<"
+    ):
+        return case
+    from omkg.formats.config.parameters import read_parameters
+
+    try:
+        read_parameters(case.exclusion)
+    except FormatError:
+        return case
+    return replace(case, exclusion=None, parameters=case.parameters or case.exclusion)
 
 
 def _cases(folder: Folder, columns: NamedRoles) -> list[TestCase]:
@@ -61,11 +115,17 @@ def _paired_cases(folder: Folder) -> list[TestCase]:
     references = next((child for name, child in inner.items() if name.startswith("reference")), None)
     named = _by_stem(inner.get("ontologies", folder).files(), ontologies.EXTENSIONS)
     available = {stem.casefold(): document for stem, document in named.items()}
-    cases = [
-        TestCase(name, *_pair(name.casefold(), available), reference)
-        for name, reference in _by_stem((references or folder).files(), alignments.EXTENSIONS).items()
-        if "-" in name or references
-    ]
+    extras = {
+        _ROLES[name]: _by_stem(inner[name].files(), (*alignments.EXTENSIONS, "yaml", "yml"))
+        for name in ("input", "evaluationexclusion", "parameters")
+        if name in inner
+    }
+    cases = []
+    for name, reference in _by_stem((references or folder).files(), alignments.EXTENSIONS).items():
+        if "-" in name or references:
+            more = {role: files[name] for role, files in extras.items() if name in files}
+            source, target = _pair(name.casefold(), available)
+            cases.append(TestCase(name, source, target, reference, **more))
     return cases if references else [case for case in cases if case.source and case.target]
 
 
@@ -93,7 +153,7 @@ def _cases_in(folder: Folder, columns: NamedRoles) -> list[TestCase]:
             roles |= _bio_ml(folder, inner, others)
     if "reference" in roles and not roles.keys() & {"source", "target"}:
         roles |= _unnamed_ontologies(roles["reference"], list(others.values()), columns)
-    complete = "reference" in roles or {"source", "target"} <= roles.keys()
+    complete = "reference" in roles or "pool" in roles or {"source", "target"} <= roles.keys()
     return [TestCase(folder.name, **roles)] if complete else []
 
 

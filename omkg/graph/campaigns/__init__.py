@@ -14,7 +14,7 @@ from omkg.graph.vocabulary.measures import measure_graphs, put_measure
 from omkg.measures.catalogue import lookup
 from omkg.model.errors import unknown
 from omkg.model.names import check_name
-from omkg.model.profile import Profile
+from omkg.model.profile import Headline, Profile
 
 _TESTS = "SELECT * { GRAPH $iri { $iri omkg:testCase ?test } GRAPH ?test { ?test rdfs:label ?name } }"
 _FACTS = "SELECT ?key ?value { GRAPH ?g { $iri ?key ?value } FILTER (?key != omkg:testCase) }"
@@ -47,6 +47,7 @@ class Campaign:
     creator: str | None = None
     # Where published results were published.
     citation: str | None = None
+    headline: Headline = "micro"
 
     @property
     def version(self) -> str:
@@ -81,6 +82,7 @@ def put_campaign(change: Change, campaign: Campaign) -> None:
         "omkg:profile": profile and iri / "profile",
         "omkg:origin": campaign.origin,
         "omkg:year": campaign.year,
+        "omkg:headline": campaign.headline if campaign.headline != Campaign.headline else None,
         "omkg:classification": known("omkg:CampaignLevel"),
         "dcterms:description": campaign.description,
         "dcterms:creator": campaign.creator,
@@ -136,7 +138,10 @@ def read_campaign(source: Source, name: str, *, with_tests: bool = True) -> Camp
         facts[known("omkg:origin")],
         facts.get(known("omkg:year")),
         tuple(source.select(_CRITERIA, iri=iri)["id"]),
-        *(facts.get(known(f"dcterms:{key}")) for key in ("description", "creator", "bibliographicCitation")),
+        description=facts.get(known("dcterms:description")),
+        creator=facts.get(known("dcterms:creator")),
+        citation=facts.get(known("dcterms:bibliographicCitation")),
+        headline=facts.get(known("omkg:headline"), Campaign.headline),
     )
 
 

@@ -24,6 +24,7 @@ class StoredRun:
     status: str = OK
     # Of the submitted file. A published or missing result has none.
     sha256: str | None = None
+    repeat_name: str | None = None
 
     @cached_property
     def iri(self) -> Iri:
@@ -41,7 +42,14 @@ class StoredRun:
     def submission(self, files: FileStore) -> Submission:
         """What was submitted, with the file that the store kept."""
         document = files.get(self.sha256, f"{self.system_name} on {self.test_name}") if self.sha256 else None
-        return Submission(self.system_name, self.test_name, document, self.status, self.repeat)
+        return Submission(
+            self.system_name,
+            self.test_name,
+            document,
+            self.status,
+            self.repeat,
+            repeat_name=self.repeat_name or "",
+        )
 
 
 def put_run(change: Change, run: StoredRun, error: str = "") -> None:
@@ -54,6 +62,7 @@ def put_run(change: Change, run: StoredRun, error: str = "") -> None:
         "omkg:system": run.system,
         "omkg:test": run.test,
         "omkg:repeat": run.repeat,
+        "omkg:repeatName": run.repeat_name,
         "omkg:status": run.status,
     }
     submitted = checksum_of(iri, run.sha256) if run.sha256 else ""
@@ -72,10 +81,11 @@ def read_runs(reader: Reader, campaign: Campaign, system: str | None = None) -> 
             }
             ?system rdfs:label ?system_name . ?test rdfs:label ?test_name .
             OPTIONAL { ?run spdx:checksum ?checksum . ?checksum spdx:checksumValue ?sha256 }
+            OPTIONAL { ?run omkg:repeatName ?repeat_name }
         }""",
         campaign=campaign.iri,
     )
-    names = ("system", "test", "system_name", "test_name", "repeat", "status", "sha256")
+    names = ("system", "test", "system_name", "test_name", "repeat", "status", "sha256", "repeat_name")
     runs = sorted((StoredRun(campaign.iri, *map(row.get, names)) for row in rows), key=lambda run: run.key)  # type: ignore[arg-type]
     chosen = [run for run in runs if system in (None, run.system_name)]
     if system is not None and not chosen:

@@ -67,10 +67,13 @@ class DraftGeneration:
 
     def touched(self, iri: str) -> bool:
         """Whether the graph, or one whose IRI lies under it, was written or removed."""
-        at, under = bisect_left(self._touched, iri), bisect_left(self._touched, f"{iri}/")
-        return self._touched[at : at + 1] == [iri] or "".join(self._touched[under : under + 1]).startswith(
-            f"{iri}/"
-        )
+        under = bisect_left(self._touched, f"{iri}/")
+        return self.wrote(iri) or "".join(self._touched[under : under + 1]).startswith(f"{iri}/")
+
+    def wrote(self, iri: str) -> bool:
+        """Whether this very graph was written or removed."""
+        at = bisect_left(self._touched, iri)
+        return self._touched[at : at + 1] == [iri]
 
     def flush(self) -> None:
         self.reader.database.flush()

@@ -55,11 +55,15 @@ def put_tool(change: Change, spelling: str) -> Iri:
     return iri
 
 
-def put_system(change: Change, name: str, version: str) -> Iri:
+def system_iri(base: Iri, name: str, version: str) -> Iri:
+    return base / "system" / name / version
+
+
+def put_system(change: Change, name: str, version: str, tool: str = "") -> Iri:
     """The system keeps its name as it was submitted; its tool is found through the aliases."""
-    iri = change.base / "system" / name / version
+    iri = system_iri(change.base, name, version)
     if not change.has(iri):
-        describe_system(change, iri, name, version, put_tool(change, name))
+        describe_system(change, iri, name, version, put_tool(change, tool or name))
     return iri
 
 

@@ -12,6 +12,7 @@ from omkg.measures.task import MatchingTask
 from omkg.model.alignment import EQUIVALENT, INCOMPATIBLE, NO_MATCH, UNKNOWN, Alignment
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.measure import Measure, Scores
+from omkg.model.names import tool_and_version
 
 Pair = tuple[str, str]
 LEAST_VOTES = 2
@@ -21,12 +22,12 @@ _VARIANT = re.compile(r"(?<=[^\W\d_])(?=\d)|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[
 
 def families(systems: Iterable[str], stated: Mapping[str, Sequence[str]] | None = None) -> dict[str, str]:
     """Each system's family: the stated one, or else the shortest system name that its own name extends."""
-    tools = {system: system.partition("@")[0] for system in systems}
-    names = set(tools.values())
+    tools = {system: tool_and_version(system)[0].partition("@")[0] for system in systems}
+    names = {tool.casefold(): tool for tool in sorted(tools.values(), reverse=True)}
     found = {}
     for system, tool in tools.items():
-        stems = (tool[: cut.start()] for cut in _VARIANT.finditer(tool))
-        found[system] = next((stem for stem in stems if stem in names), tool)
+        stems = (*(tool[: cut.start()] for cut in _VARIANT.finditer(tool)), tool)
+        found[system] = next(names[stem] for stem in map(str.casefold, stems) if stem in names)
     for family, members in (stated or {}).items():
         for member in members:
             if member not in found:

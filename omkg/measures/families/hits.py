@@ -1,15 +1,18 @@
-"""Hits@k and mean reciprocal rank: how high the right target stands among the candidates."""
+"""Hits@k and mean reciprocal rank: how high the right target stands among the candidates, and rejections."""
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter
 
 from omkg.measures.comparison import Comparison
 from omkg.measures.families.compliance import count
 from omkg.measures.families.shares import share
 from omkg.measures.family import Family
-from omkg.model.candidates import Candidates
+from omkg.measures.questions import asked, has_pools, in_even_blocks
+from omkg.model.alignment import NO_MATCH
+from omkg.model.candidates import Question, Rankings
 from omkg.model.measure import Measure, Scores
+from omkg.model.notices import plural
 
 _SOURCE = "OAEI Bio-ML track"
 QUESTIONS = count(
@@ -19,33 +22,44 @@ QUESTIONS = count(
 
 def _ranks(comparison: Comparison) -> list[float] | None:
     """The rank of each right answer, infinite where it is absent."""
-    submitted, reference = comparison.alignment, comparison.task.reference
-    if not isinstance(submitted, Candidates):
-        if reference is not None:
+    submitted, task = comparison.alignment, comparison.task
+    if not isinstance(submitted, Rankings):
+        if not any(question.answer for question in task.shared(asked)) and task.reference is None:
+            comparison.note("no ranks, since it has no column TgtCandidates and there is no reference")
+            return None
+        # A threshold has cut cells, but not the rows that the file had.
+        blocks = None if task.profile.minimum_confidence else in_even_blocks(submitted, task)
+        if blocks is None:
             return _by_confidence(comparison)
-        comparison.note("no ranks, since it has no column TgtCandidates and there is no reference")
-        return None
-    ranks = [
-        ((source, answer), ranked.index(answer) + 1 if answer in ranked else math.inf)
-        for source, answer, ranked in submitted.questions
-    ]
-    if not isinstance(reference, Candidates):
-        return [rank for _, rank in ranks]
+        submitted = blocks
     # The organisers' questions count, so leaving out the hard rows, or repeating one, gains nothing.
-    answered = dict(reversed(ranks))
-    return [answered.get(question[:2], math.inf) for question in reference.questions]
+    if unanswered := sum(not question.answer for question in submitted.questions):
+        comparison.note(f"{plural(unanswered, 'question')} not ranked, since no answer is known")
+        if unanswered == len(submitted.questions):
+            return None
+    ranked = (question for question in submitted.questions if question.answer not in ("", NO_MATCH))
+    return [question.rank(task.profile.tie_rule) or math.inf for question in ranked]
 
 
 def _by_confidence(comparison: Comparison) -> list[float]:
     """In a plain alignment, a right cell competes with the wrong cells of its source."""
-    ranks: list[float] = [math.inf] * (len(comparison.expected) - comparison.tp)
-    wrong_above: dict[str, int] = defaultdict(int)
-    for cell in sorted(comparison.found, key=comparison.found.__getitem__, reverse=True):
-        if cell in comparison.expected:
-            ranks.append(wrong_above[cell[0]] + 1)
+    task, cells = comparison.task, list(comparison.found)
+    scores = tuple(comparison.found.values()) if comparison.alignment.graded else ()
+    questions = task.shared(asked)
+    right = {question[:2] for question in questions}
+    ranks: dict[tuple[str, str], float] = {}
+    wrong_above: Counter[str] = Counter()
+    for at in Question("", candidates=tuple(cell[1] for cell in cells), scores=scores).order(
+        task.profile.tie_rule
+    ):
+        pair = cells[at][:2]
+        if cells[at] in comparison.expected or (task.pool is not None and pair in right):
+            ranks.setdefault(pair, wrong_above[pair[0]] + 1)
         else:
-            wrong_above[cell[0]] += 1
-    return ranks
+            wrong_above[pair[0]] += 1
+    if not has_pools(task):
+        return [ranks[cell[:2]] if cell in comparison.found else math.inf for cell in comparison.expected]
+    return [ranks.get(each[:2], math.inf) for each in questions if each.answer not in ("", NO_MATCH)]
 
 
 def _family(measure: Measure, total: Measure, k: int | None) -> Family:
@@ -71,7 +85,7 @@ def hits_family(name: str) -> Family | None:
         "benefit",
         f"Questions whose answer has rank {k} or better.",
     )
-    definition = f"{total.id} / {QUESTIONS.id}. Ties rank in the file's order."
+    definition = f"{total.id} / {QUESTIONS.id}."
     return _family(share(f"hits_at_{k}", f"Hits@{k}", total.id, QUESTIONS.id, definition, _SOURCE), total, k)
 
 
@@ -93,8 +107,35 @@ def _questions(comparison: Comparison) -> Scores | None:
     return None if ranks is None else Scores({QUESTIONS.id: len(ranks)})
 
 
+def _rejections(comparison: Comparison) -> Scores | None:
+    submitted, task = comparison.alignment, comparison.task
+    questions = submitted.questions if isinstance(submitted, Rankings) else task.shared(asked)
+    unmatched = [question.source for question in questions if question.has_no_match]
+    unmatched += {source for source, target, _ in task.denied if target == NO_MATCH}
+    if not unmatched:
+        comparison.note("no rejection rate, since no source is known to have no match")
+        return None
+    matched = {cell[0] for cell in comparison.proposed}
+    return Scores(
+        {_REJECTED.id: sum(each not in matched for each in unmatched), _UNMATCHED.id: len(unmatched)}
+    )
+
+
+_UNMATCHED = count("unmatched_questions", "Unmatched questions", "neutral", "Sources known to have no match.")
+_REJECTED = count("rejections", "Rejections", "benefit", "Those for which no candidate is accepted.")
+_REJECTION_RATE = share(
+    "rejection_rate",
+    "Rejection rate",
+    _REJECTED.id,
+    _UNMATCHED.id,
+    "rejections / unmatched_questions",
+    _SOURCE,
+)
+
 HITS = (
     Family(QUESTIONS.id, (QUESTIONS,), _questions),
     _family(_MRR, _RECIPROCALS, None),
     *filter(None, (hits_family(f"hits@{k}") for k in (1, 5, 10))),
+    # A matcher that crashed has rejected nothing.
+    Family(_REJECTION_RATE.id, (_REJECTION_RATE, _REJECTED, _UNMATCHED), _rejections, counts_missing=False),
 )

@@ -40,7 +40,7 @@ def _table(reader: Reader, request: HttpRequest, campaigns: list[str]) -> Table:
         request.all("by") or "system",
         request.all("measures"),
         request.all("where"),
-        request.one("aggregate", "micro"),
+        request.one("aggregate", View.aggregate),
         request.all("derive"),
         request.all("order"),
         bool(request.one("pool")),

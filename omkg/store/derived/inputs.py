@@ -33,7 +33,7 @@ def results_digest(reader: Reader, name: str) -> str:
     campaign = read_campaign(reader, name)
     systems = [tuple(row.values()) for row in reader.select(_SYSTEMS, campaign=campaign.iri)]
     versions = [reader.value(test, "dcat:version") for test in campaign.tests.values()]
-    return digest(systems, versions, published_weights(reader, campaign.iri))
+    return digest(systems, versions, published_weights(reader, campaign.iri), campaign.headline)
 
 
 def answers_digest(survey: Survey) -> str:

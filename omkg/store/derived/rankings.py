@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from omkg.graph.campaigns import read_campaign
 from omkg.graph.change import Change
 from omkg.graph.interpretations.rankings import put_ranking
 from omkg.graph.interpretations.requests import StoredRequest, put_request
@@ -37,7 +38,9 @@ def _put(
     facts = {
         "rdfs:label": ranked.title,
         "prov:wasDerivedFrom": [*owners, *evidence.datasets, *([Iri(source.task)] if source.task else [])],
-        "omkg:averagedBy": request.view.aggregate,
+        "omkg:averagedBy": request.average_in(
+            read_campaign(change.reader, request.campaign, with_tests=False)
+        ),
         "omkg:restrictedTo": list(request.where),
         "omkg:inputDigest": list(digests),
     }

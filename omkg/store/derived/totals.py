@@ -15,7 +15,8 @@ from omkg.views.results import Participant, participants_of
 def follow_totals(draft: DraftGeneration, change: Change, campaign: Campaign) -> None:
     """Those of each system whose runs were touched."""
     stale = set(draft.reader.subjects("omkg:totalOf", campaign.iri))
-    reshaped = draft.touched(campaign.iri / "cube")
+    # The campaign's own graph says which average the totals are.
+    reshaped = draft.touched(campaign.iri / "cube") or draft.wrote(campaign.iri)
     for each in participants_of(draft.reader, campaign, read_runs(draft.reader, campaign)):
         iri = total_iri(campaign.iri, each.system)
         if (

@@ -18,6 +18,7 @@ _STEPS = (
     results.rename_properties,
     results.describe_measures,
     results.list_criteria,
+    results.state_exclusion_rule,
     results.split_coherence,
     results.store_counts_once,
     results.link_unaided,

@@ -62,7 +62,7 @@ def _ranking(reader: Reader, iri: Iri) -> tuple[dict[str, object], list[Iri]]:
         aggregation=reader.value(iri, "omkg:aggregatedBy"),
         uncertain=bool(reader.value(iri, "omkg:uncertainScores")),
         where=sorted(reader.values(iri, "omkg:restrictedTo")),
-        average=reader.value(iri, "omkg:averagedBy") or "micro",
+        average="mean" if reader.value(iri, "omkg:averagedBy") == "mean" else RankingRequest.average,
         criteria={key: each.id for key, each in measures.items() if measure_for(summary, key) != each},
     )
     source = reader.value(iri, "rdfs:label").removeprefix(f"{name} by ")

@@ -25,6 +25,12 @@ WHERE { GRAPH ?g { ?g a omkg:SystemComparison ; prov:wasDerivedFrom ?run } FILTE
 # So that the cube, whose name says what was measured, is as private as the measure.
 _CUBES_BELONG = """INSERT { GRAPH ?cube { ?cube omkg:belongsTo ?measure } }
 WHERE { GRAPH ?measure { ?measure omkg:direction ?direction } GRAPH ?cube { ?component qb:measure ?measure } }"""
+# The rule makes no difference without excluded cells. With some, the stored scores are of the other rule.
+_MELT_RULE = """INSERT { GRAPH ?c { ?profile omkg:exclusionRule "submitted" } } WHERE {
+    GRAPH ?c { ?c omkg:profile ?profile . ?profile rdfs:label "melt" }
+    FILTER NOT EXISTS { GRAPH ?c { ?profile omkg:exclusionRule ?rule } }
+    FILTER NOT EXISTS { GRAPH ?c { ?c omkg:testCase ?test } GRAPH ?test { ?file omkg:role "exclusion" } }
+}"""
 _RATIOS = """SELECT ?graph ?property { GRAPH ?graph {
     ?property omkg:aggregation "ratio" FILTER NOT EXISTS { ?property omkg:numerator ?term } } }"""
 _CRITERIA = (
@@ -46,6 +52,11 @@ WHERE { GRAPH ?g { ?o qb:dataSet $cube ; omkg:upperBoundOn omkg:coherent ; ?p ?v
 
 def rename_properties(change: Change) -> None:
     change.reader.update(_RENAMES)
+
+
+def state_exclusion_rule(change: Change) -> None:
+    """So that a campaign under the profile `melt` still takes new systems under that name."""
+    change.reader.update(_MELT_RULE)
 
 
 def describe_measures(change: Change) -> None:

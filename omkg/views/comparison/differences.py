@@ -47,6 +47,13 @@ def tests_table(compared: SystemPairs, procedure: Procedure) -> Table:
     return _finished(rows, compared, procedure)
 
 
+def _resampled(compared: SystemPairs, measure: Measure) -> Any:
+    sides = compared.systems
+    return resampled(
+        measure, [side.observations(measure, compared.tests) for side in sides], sides[0].headline
+    )
+
+
 def _pair_rows(
     compared: SystemPairs, measure: Measure, procedure: Procedure, changes: bool
 ) -> Iterator[dict[str, Any]]:
@@ -54,9 +61,7 @@ def _pair_rows(
     method = _method(compared, measure, procedure)
     values = {side: side.score(measure, tests) for side in sides}
     scores = dict(zip(sides, _oriented(compared, measure), strict=True))
-    drawn = (
-        resampled(measure, [side.observations(measure, tests) for side in sides]) if len(tests) > 1 else None
-    )
+    drawn = _resampled(compared, measure) if len(tests) > 1 else None
     ranks = friedman_of(compared, measure) if method == "nemenyi" else None
     for a, b in compared.pairs:
         row: dict[str, Any] = {"a": a.name, "b": b.name, "measure": measure.id}
@@ -136,7 +141,7 @@ def ranks_table(compared: SystemPairs, procedure: Procedure) -> Table:
     for measure in compared.measures:
         ranks, sides = friedman_of(compared, measure), compared.systems
         shared = {"critical_difference": ranks.critical_difference(procedure.alpha), "friedman_p": ranks.p}
-        drawn = resampled(measure, [side.observations(measure, compared.tests) for side in sides])
+        drawn = _resampled(compared, measure)
         for index in sorted(range(len(sides)), key=ranks.means.__getitem__):
             side, (low, high) = sides[index], interval(drawn[index], procedure.alpha)
             value = side.score(measure, compared.tests)

@@ -4,12 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from omkg.measures.aggregation import Repeats, weighted_total
+from omkg.measures.aggregation import HEADLINE, Repeats, is_macro, weighted_total
 from omkg.model.measure import Measure
+from omkg.model.profile import Headline
 from omkg.statistics.bootstrap import draws
 
 
-def resampled(measure: Measure, systems: Sequence[Repeats], seed: int = 0) -> np.ndarray:
+def resampled(
+    measure: Measure, systems: Sequence[Repeats], headline: Headline = "micro", seed: int = 0
+) -> np.ndarray:
     """A row of totals for each system. All see the same draws of cases, so differences are paired."""
-    batches = draws(len(systems[0][0]), seed)
-    return np.hstack([[weighted_total(measure, repeats, batch) for repeats in systems] for batch in batches])
+    batches, macro = draws(len(systems[0][0]), seed), is_macro(measure, HEADLINE, headline)
+    return np.hstack(
+        [[weighted_total(measure, repeats, batch, macro=macro) for repeats in systems] for batch in batches]
+    )

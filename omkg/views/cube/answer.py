@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from omkg.graph.sparql.text import Source
+from omkg.measures.aggregation import HEADLINE
 from omkg.model.display import best_cells
 from omkg.model.measure import Measure
 from omkg.model.rows import conditions_among
@@ -19,7 +20,7 @@ def answer(source: Source, view: View) -> Table:
     plan = plan_view(source, view)
     query = compile_view(plan)
     measures = {measure.id: measure for measure in plan.measures}
-    whole = view.aggregate in ("micro", "sum", "min", "max")
+    whole = view.aggregate in (HEADLINE, "micro", "sum", "min", "max")
     rows = tuple(
         {name: _tidy(row.get(name), measures.get(name) if whole else None) for name in columns(plan)}
         for row in source.select(query)

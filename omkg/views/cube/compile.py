@@ -117,8 +117,11 @@ def _branch(plan: QueryPlan, branch: Branch) -> list[str]:
     )
     totals, stored = Totals(), branch.properties
     held = {**stored, **branch.borrowed}
+    how = {
+        measure.id: branch.aggregate_of(measure, plan.aggregate_of(measure)) for measure in branch.measures
+    }
     values = [
-        f"BIND ({aggregated(totals, measure, held, plan.aggregate_of(measure), perfect)} AS ?_value_{measure.id})"
+        f"BIND ({aggregated(totals, measure, held, how[measure.id], perfect)} AS ?_value_{measure.id})"
         for measure in branch.measures
     ]
     read = [

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from omkg.graph.campaigns.observations import KIND_IRIS
 from omkg.graph.sparql.text import Source
 from omkg.graph.terms import Iri
-from omkg.measures.aggregation import home_of
+from omkg.measures.aggregation import HEADLINE, home_of, is_macro
 from omkg.measures.catalogue import find_measure, resolve
 from omkg.model import limits
 from omkg.model.errors import NotFoundError, OmkgError, unknown
@@ -44,6 +44,12 @@ class Branch:
     @property
     def properties(self) -> Mapping[str, str]:
         return self.cubes[0][1].properties
+
+    def aggregate_of(self, measure: Measure, aggregate: str) -> str:
+        """With its campaigns' own average in place of the headline."""
+        if aggregate != HEADLINE:
+            return aggregate
+        return "mean" if is_macro(measure, aggregate, self.cubes[0][0].campaign.headline) else "micro"
 
     @property
     def borrowed(self) -> Mapping[str, str]:
@@ -172,6 +178,8 @@ def _keys(
         keys.append(DIMENSIONS["origin"])
     if view.pool and len({summary.campaign.profile or summary.campaign.iri for summary in summaries}) > 1:
         raise OmkgError("only campaigns that were scored under the same profile can be pooled")
+    if view.pool and len({summary.campaign.headline for summary in summaries}) > 1:
+        raise OmkgError("campaigns with a micro and a macro headline cannot be pooled")
     # Repeats may end differently, so a row of several counts their statuses instead.
     one_run = (
         {"system", "test", "run"} if any(summary.repeated for summary in summaries) else {"system", "test"}
@@ -194,6 +202,7 @@ def _branches(
                     shape = (
                         tuple(cube.properties.items()),
                         tuple(cube.borrowed),
+                        summary.campaign.headline,
                         tuple(measure.id for measure in own),
                     )
                     earlier = shapes[shape].cubes if shape in shapes else ()

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from omkg.measures.aggregation import HEADLINE
 from omkg.model.errors import unknown
 from omkg.model.names import Names, names
 from omkg.views.cube.conditions import Condition, Conditions, parse_conditions
 
-Aggregate = Literal["micro", "mean", "macro", "harmonic", "sum", "min", "max", "variance", "sd"]
+Aggregate = Literal["headline", "micro", "mean", "macro", "harmonic", "sum", "min", "max", "variance", "sd"]
 AGGREGATES = tuple(name for name in get_args(Aggregate) if name != "macro")
 # Of these, less is better whatever the measure.
 SPREADS = ("variance", "sd")
@@ -31,7 +32,7 @@ class View:
     # Empty for the campaigns' own measures.
     measures: tuple[str, ...] = ()
     where: tuple[Condition, ...] = ()
-    aggregate: str = "micro"
+    aggregate: str = HEADLINE
     derive: tuple[str, ...] = ()
     # Columns, each with a leading `-` to descend.
     order: tuple[str, ...] = ()
@@ -45,7 +46,7 @@ class View:
         by: Names = "system",
         measures: Names = (),
         where: Conditions = (),
-        aggregate: str = "micro",
+        aggregate: str = HEADLINE,
         derive: Names = (),
         order: Names = (),
         pool: bool = False,

@@ -51,9 +51,7 @@ def criterion_scores(
     ranked = [each for each in everyone if not reasons[each]]
     scores = {
         each.system: {
-            m.id: each.total(m, macro=view.aggregate == "mean") or 0
-            for m in measures
-            if not faults[each][m.id]
+            m.id: each.total(m, aggregate=view.aggregate) or 0 for m in measures if not faults[each][m.id]
         }
         for each in ranked
     }

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from omkg.formats.config.task_profiles import task_profile
 from omkg.formats.tabular.spellings import key
+from omkg.graph.campaigns import Campaign
 from omkg.graph.preferences.weights import published_weights
 from omkg.graph.sparql.reader import Reader
+from omkg.measures.aggregation import HEADLINE
 from omkg.measures.catalogue import MEASURES
 from omkg.model import limits
 from omkg.model.errors import LimitError, OmkgError, unknown
@@ -40,7 +42,7 @@ class RankingRequest:
     aggregation: str = "mean"
     uncertain: bool = False
     where: Sequence[str] = ()
-    average: str = "micro"
+    average: str = HEADLINE
     without: Sequence[str] = ()
     # By criterion: the measure that it stands for, and the direction of one that has none.
     criteria: Mapping[str, str] = field(default_factory=dict)
@@ -48,12 +50,18 @@ class RankingRequest:
 
     def __post_init__(self) -> None:
         check_choice("aggregation", self.aggregation, AGGREGATIONS)
-        if self.view.aggregate not in ("micro", "mean"):
+        if self.view.aggregate not in (HEADLINE, "micro", "mean"):
             raise OmkgError(f"a ranking averages the test cases by micro or mean, not {self.view.aggregate}")
 
     @property
     def view(self) -> View:
         return View.of(self.campaign, where=self.where, aggregate=self.average)
+
+    def average_in(self, campaign: Campaign) -> str:
+        """Micro or mean."""
+        if self.view.aggregate != HEADLINE:
+            return self.view.aggregate
+        return "mean" if campaign.headline == "macro" else "micro"
 
     @property
     def method(self) -> Method:
@@ -177,7 +185,7 @@ def _counts(
         return []
     if not all(name in summary.measures for name in COUNTS):
         raise OmkgError(f"uncertain scores need tp, fp and fn, which {summary.campaign.name} does not have")
-    if request.view.aggregate != "micro" or not any(map(is_sampled, measures)):
+    if request.average_in(summary.campaign) != "micro" or not any(map(is_sampled, measures)):
         raise OmkgError("uncertain scores need a micro-averaged criterion that follows from tp, fp and fn")
     return [MEASURES[name] for name in COUNTS if MEASURES[name] not in measures]
 

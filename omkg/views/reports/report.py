@@ -30,6 +30,10 @@ _SCORES = {"precision": "P", "recall": "R", "f1": "F1"}
 _HEADINGS = {"size": "Size", "tp": "TP", "fp": "FP", "fn": "FN"}
 _TALLIES = {"missing": "Missing", "failed": "Failed", "unreadable": "Unreadable"}
 _KINDS = {"class": "Classes", "property": "Properties", "instance": "Instances"}
+_AVERAGES = {
+    "micro": "micro-averages over the test cases (OAEI's H-mean)",
+    "macro": "macro-averages: the means of the test cases' values",
+}
 # With fewer cases, Wilcoxon's test cannot reach the 5% level.
 _ENOUGH_CASES = 6
 _MOST_TESTED = 40
@@ -113,7 +117,7 @@ def _results(table: Table, participants: Mapping[str, Participant]) -> Grid:
     headings = {name: _HEADINGS.get(name) or caption(measure) for name, measure in table.measures.items()}
     everyone = participants.values()
     legend = {
-        "Precision, recall and F1 are micro-averages over the test cases (OAEI's H-mean).": (
+        f"Precision, recall and F1 are {_AVERAGES[next(iter(everyone)).headline]}.": (
             "tp" in headings and any(len(each.tests) > 1 for each in everyone)
         ),
         "Repeated runs are averaged.": any(len(each.repeats) > 1 for each in everyone),
@@ -169,7 +173,8 @@ def _by_group(selection: Selection, participants: Sequence[Participant]) -> list
     named = {
         printable(group or "Other"): scores[group] for group in sorted(scores, key=lambda g: (g is None, g))
     }
-    named["H-mean"] = {participant.system: row for participant, row in selection.rows(list(_SCORES))}
+    overall = "H-mean" if selection.campaigns[0].headline == "micro" else "Mean"
+    named[overall] = {participant.system: row for participant, row in selection.rows(list(_SCORES))}
     return [
         _grouped(
             "Precision (P), recall (R) and F1 in each group of tests, and over all.", participants, named
@@ -204,12 +209,12 @@ def _thresholds(
     )
     return [
         _grouped(
-            f"GroupedRows of the cells whose confidence is at least t, over all the cases.{first}",
+            f"Scores of the cells whose confidence is at least t, over all the cases.{first}",
             participants,
             fixed,
         ),
         _grouped(
-            "GroupedRows at the one threshold that gives each system its best F1. It is chosen on the "
+            "Scores at the one threshold that gives each system its best F1. It is chosen on the "
             "reference, so these scores flatter. * The system gives all its cells the same confidence.",
             participants,
             {"": best},

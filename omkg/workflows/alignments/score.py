@@ -7,6 +7,8 @@ from typing import Any
 
 from omkg.formats.alignment.memory import AlignmentLike, File, by_name, named_alignment
 from omkg.measures.catalogue import ALWAYS, MeasureChoice, families_of, resolve
+from omkg.measures.questions import as_submitted
+from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
 from omkg.model.errors import FormatError, OmkgError
 from omkg.model.measure import Measure
@@ -37,6 +39,7 @@ def score(
     prefixes: Names = (),
     skip_unmet_rules: bool = False,
     input: AlignmentLike | None = None,
+    pool: File | None = None,
     unaided: File | Sequence[File] = (),
     sample: File | None = None,
     reasoner_timeout: Amount | None = None,
@@ -50,7 +53,7 @@ def score(
     the roles of columns, `same_namespaces` has pairs that are one, and `prefixes` keeps the cells between two.
     An unreadable alignment raises FormatError. With `strict=False` it is left out and named in `errors`.
     `input` is a partial alignment that the systems were given, `unaided` has each one's result without
-    it, and `sample` is a judged sheet from `omkg.sample`.
+    it, and `sample` is a judged sheet from `omkg.sample`. `pool` has the candidates of a ranking task.
 
     >>> table = omkg.score([("a", "x"), ("b", "z")], reference=[("a", "x"), ("b", "y")])
     >>> table["precision"]
@@ -61,9 +64,9 @@ def score(
     systems = names_of([name for name, _ in named])
     inputs = measure_inputs(measures, reasoner_timeout, reasoner_memory, sample, _unaided(unaided, systems))
     asked, chosen = inputs.measures, resolve([*ALWAYS, *(measure.id for measure in inputs.measures)])
-    task = inputs.equip(prepare(reference, source, target, scoring, input))
+    task = inputs.equip(prepare(reference, source, target, scoring, input, pool))
     errors: list[str] = []
-    readable: Iterable[tuple[str, Alignment]] = _readable(named, systems, scoring, None if strict else errors)
+    readable: Iterable[tuple[str, Alignment]] = _readable(named, systems, task, None if strict else errors)
     if len(named) > 1 and any("peers" in family.needs for family in families_of(asked)):
         peers = dict(readable)
         task, readable = replace(task, load_peers=lambda: peers), peers.items()
@@ -85,13 +88,13 @@ def score(
 def _readable(
     named: Sequence[tuple[str, AlignmentLike]],
     systems: Sequence[str],
-    profile: Profile,
+    task: MatchingTask,
     errors: list[str] | None,
 ) -> Iterator[tuple[str, Alignment]]:
     """One at a time, so that many large files are not all in memory."""
     for system, (name, given) in zip(systems, named, strict=True):
         try:
-            yield system, named_alignment(given, name, profile.columns)
+            yield system, as_submitted(named_alignment(given, name, task.profile.columns), task)
         except FormatError as error:
             if errors is None:
                 raise

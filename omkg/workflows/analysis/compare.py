@@ -3,9 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 from omkg.formats.alignment.memory import AlignmentLike, File
+from omkg.formats.track.places import open_track
 from omkg.measures.catalogue import MeasureChoice, find_measure, measure_names, resolve
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.location import StoreLike
@@ -14,7 +16,7 @@ from omkg.model.names import Names, names
 from omkg.model.notices import notify
 from omkg.model.profile import Profile
 from omkg.model.table import Table
-from omkg.scoring.preparing import prepare, stated_rules
+from omkg.scoring.preparing import own_rules, prepare, stated_rules
 from omkg.views.comparison.differences import TABLES
 from omkg.views.comparison.gate import DropLimits, drops, read_limits
 from omkg.views.comparison.pairs import Correction, Procedure, SignificanceTest, SystemPairs
@@ -72,7 +74,8 @@ def compare(
         _remark(compared, table, procedure)
         return replace(table, errors=_failures(compared, gates, plain))
 
-    stated = stated_rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules)
+    rules = partial(stated_rules, profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules)
+    stated = rules()
     scoring = stated or Profile()
     if reference is not None or track is not None:
         if len(subjects) != 2 or to or (track and (reference is not None or source or target)):
@@ -80,7 +83,9 @@ def compare(
         chosen = list({m.id: m for m in (resolve([name])[0] for name in wanted)}.values())
         old, new = subjects
         if track is not None:
-            compared = of_folders(old, new, track, scoring, chosen, names(tests), show == "cells")
+            with open_track(track, scoring.columns) as whole:
+                scoring = rules(track=whole) or own_rules(whole)
+                compared = of_folders(old, new, whole, scoring, chosen, names(tests), show == "cells")
         elif names(tests):
             raise OmkgError(
                 "`tests=` chooses among the cases of a track or a campaign; a reference is one case"

@@ -7,9 +7,7 @@ from pathlib import Path
 
 from omkg.formats.alignment.catalogue import read_alignment
 from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
-from omkg.formats.folders import opened
-from omkg.formats.track.results import read_results
-from omkg.formats.track.tracks import read_track
+from omkg.formats.track.results import Naming, open_results
 from omkg.measures.aggregation import Cubes, cubes_of
 from omkg.measures.labels import side_labels
 from omkg.measures.results import Errors, SystemResults
@@ -18,7 +16,7 @@ from omkg.model.alignment import Alignment, Cells
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.measure import Measure
 from omkg.model.notices import notify, progress
-from omkg.model.profile import Profile
+from omkg.model.profile import Headline, Profile
 from omkg.model.run import Run
 from omkg.model.track import MISSING, Submission, TestCase, Track
 from omkg.scoring.cases import score_alignment, task_of
@@ -54,6 +52,10 @@ class _Version(SystemResults):
             replace(run, verdicts=errors),
             _labels(task, alignment or Alignment(), errors.values()) if labelled else {},
         )
+
+    @property
+    def headline(self) -> Headline:
+        return self.profile.headline
 
     @property
     def runs(self) -> list[Run]:
@@ -115,18 +117,18 @@ def of_files(
 def of_folders(
     old: File,
     new: File,
-    track: File,
+    whole: Track,
     profile: Profile,
     measures: Sequence[Measure],
     tests: Sequence[str],
     labelled: bool,
 ) -> SystemPairs:
     """A case that a version left out counts as an empty alignment."""
-    with opened(track) as track_folder, opened(old) as before, opened(new) as after:
-        whole = read_track(track_folder, profile.columns)
+    naming = Naming(columns=profile.columns)
+    with open_results(old, whole, naming) as before, open_results(new, whole, naming) as after:
         cases = _cases(whole, tests)
         check_track_rules(profile, cases)
-        entries, left_out = _paired(*(_entries(read_results(side, whole)) for side in (before, after)))
+        entries, left_out = _paired(_entries(before), _entries(after))
         names = _apart(str(old), str(new))
         versions = {
             system: [

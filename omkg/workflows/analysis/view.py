@@ -15,7 +15,7 @@ def view(
     by: Names = "system",
     measures: MeasureChoice = (),
     where: Conditions = (),
-    aggregate: Aggregate = "micro",
+    aggregate: Aggregate = "headline",
     derive: Names = (),
     order: Names = (),
     pivot: Names = (),

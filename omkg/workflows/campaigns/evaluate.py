@@ -1,26 +1,27 @@
-"""Evaluating a folder of submitted alignments on a track."""
+"""Evaluating submitted alignments on a track."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from omkg.execution.executor import executor
-from omkg.formats.folders import opened
-from omkg.formats.track.results import read_results
-from omkg.formats.track.tracks import read_track
+from omkg.formats.track.places import open_track
+from omkg.formats.track.results import Naming, ResultsLike, open_results
 from omkg.measures.catalogue import ALWAYS, MeasureChoice, families_of, resolve
 from omkg.model.errors import OmkgError
 from omkg.model.location import StoreLike
 from omkg.model.measure import Measure
-from omkg.model.names import Names
-from omkg.model.profile import Profile
+from omkg.model.names import Names, check_choice
+from omkg.model.profile import Headline, Profile
 from omkg.model.table import Table
 from omkg.model.track import Submission, Track
 from omkg.model.units import Amount
-from omkg.scoring.batches import check_measurable, score_all, with_missing
+from omkg.scoring.batches import check_measurable, score_all
 from omkg.scoring.cases import ScoringJob
 from omkg.scoring.inputs import MeasureInputs, measure_inputs
-from omkg.scoring.preparing import check_track_rules, stated_rules
+from omkg.scoring.preparing import check_track_rules, own_rules, rules, stated_rules
+from omkg.scoring.repeats import numbered, with_missing
 from omkg.scoring.totals import check_grouping, totals_table
 from omkg.views.cube.view import Aggregate, View
 from omkg.workflows.campaigns.stored_files import stored_files
@@ -28,9 +29,11 @@ from omkg.workflows.campaigns.stored_files import stored_files
 
 def evaluate(
     track: str | Path,
-    results: str | Path,
+    results: ResultsLike,
     campaign: str | None = None,
     *,
+    pattern: str | None = None,
+    system: str | None = None,
     profile: str | Path | Profile | None = None,
     measures: MeasureChoice = (),
     threshold: float | None = None,
@@ -39,7 +42,8 @@ def evaluate(
     prefixes: Names = (),
     skip_unmet_rules: bool = False,
     by: Names = "system",
-    aggregate: Aggregate = "micro",
+    aggregate: Aggregate = "headline",
+    headline: Headline | None = None,
     year: int | None = None,
     description: str | None = None,
     blind: bool = False,
@@ -54,6 +58,10 @@ def evaluate(
 ) -> Table:
     """Score, store, and give the campaign's table. Files that could not be read are named in its `errors`.
 
+    `track` is a folder, a zip archive, a manifest or a fetched track's name. `results` are folders, archives or
+    files, found by `pattern` or by their names; or alignments in memory, as {system: {case: alignment}}.
+    `system` names the one system that they are all from.
+
     A stored campaign keeps its profile and measures, so a new system can join with its name alone.
     If only a reference has changed, every run on that case is scored again.
 
@@ -63,24 +71,29 @@ def evaluate(
     if save and campaign is None:
         raise OmkgError("name the campaign, or do not store the results")
     view = View.of(campaign or "", by, aggregate=aggregate)
-    scoring = stated_rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules)
+    check_choice("headline", headline or "micro", get_args(Headline))
+    additions = (columns, same_namespaces, prefixes, skip_unmet_rules)
+    roles = rules(profile or "default", threshold, *additions).columns
     inputs = measure_inputs(measures, reasoner_timeout, reasoner_memory, sample, stored_files(store, unaided))
-    with opened(track) as track_folder, opened(results) as results_folder, executor(scheduler) as workers:
-        cases = read_track(track_folder, scoring.columns if scoring else {})
-        if scoring:
-            check_track_rules(scoring, cases.cases)
+    with (
+        open_track(track, roles) as cases,
+        open_results(results, cases, Naming(pattern, system, roles)) as submissions,
+        executor(scheduler) as workers,
+    ):
+        scoring = stated_rules(profile, threshold, *additions, track=cases)
+        if scoring or not save:
+            check_track_rules(scoring or own_rules(cases), cases.cases)
         check_measurable(inputs.measures, cases)
-        submissions = with_missing(read_results(results_folder, cases), cases)
         ids = [
             *(measure.id for measure in inputs.measures),
-            *(name for s in submissions for name in s.recorded),
+            *(name for each in submissions for name in each.recorded),
         ]
         if save:
             # Only now, since the graph takes longer to import than a usual track takes to score.
             from omkg.store.store import Store
             from omkg.views.cube.answer import answer
             from omkg.views.cube.dimensions import dimension
-            from omkg.workflows.campaigns.planning import jobs, plan_evaluation
+            from omkg.workflows.campaigns.planning import in_campaign, jobs, plan_evaluation
             from omkg.workflows.campaigns.storing import Access, commit
 
             for name in view.by:
@@ -88,21 +101,20 @@ def evaluate(
             home = Store.at(store)
             with home.read(or_empty=True) as reader:
                 evaluation = plan_evaluation(
-                    reader, view.campaigns[0], cases, scoring, ids, year, description
+                    reader, view.campaigns[0], cases, scoring, ids, year, description, headline
                 )
-                work = jobs(reader, home.file_store, replace(evaluation, inputs=inputs), submissions)
+                runs = with_missing(in_campaign(reader, evaluation.campaign, submissions), cases)
+                work = jobs(reader, home.file_store, replace(evaluation, inputs=inputs), runs)
             scored = score_all(work, workers)
             commit(home, evaluation, scored, Access(blind, private), unaided=unaided)
             table = answer(home.read(), view)
         else:
             check_grouping(view.by, view.aggregate)
-            listed = resolve([*ALWAYS, *ids])
-            scored = score_all(
-                _unsaved(cases, submissions, scoring or Profile(), listed, view, inputs), workers
-            )
-            table = totals_table(
-                [run for result in scored for run in result.runs], listed, view.by, view.aggregate
-            )
+            listed, scoring = resolve([*ALWAYS, *ids]), scoring or own_rules(cases)
+            runs = with_missing(numbered(submissions), cases)
+            scored = score_all(_unsaved(cases, runs, scoring, listed, view, inputs), workers)
+            made = [run for result in scored for run in result.runs]
+            table = totals_table(made, listed, view.by, view.aggregate, headline or scoring.headline)
     return replace(table, errors=tuple(run.error for result in scored for run in result.runs if run.error))
 
 

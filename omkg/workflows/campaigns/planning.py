@@ -14,16 +14,19 @@ from omkg.graph.campaigns.runs import StoredRun, read_runs
 from omkg.graph.files import FileStore
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
+from omkg.graph.tools.systems import system_iri
 from omkg.graph.tracks.cases import Checksums, case_iri, stored_checksums
 from omkg.measures.catalogue import ALWAYS, lookup
 from omkg.measures.families.coherence import COHERENCE, CONSISTENCY
 from omkg.measures.family import Family
 from omkg.model.errors import OmkgError
 from omkg.model.notices import notify
-from omkg.model.profile import Profile
+from omkg.model.profile import Headline, Profile
 from omkg.model.track import MISSING, Submission, Track
 from omkg.scoring.cases import ScoringJob
 from omkg.scoring.inputs import MeasureInputs
+from omkg.scoring.preparing import check_track_rules, own_rules
+from omkg.scoring.repeats import numbered
 from omkg.store.derived.scores import measure_ids, single_run_families
 
 
@@ -36,8 +39,6 @@ class Evaluation:
     checksums: Mapping[str, Checksums]
     # Stored runs that count as gone, because their matcher was run again.
     void: frozenset[str] = frozenset()
-    # Of systems that state one.
-    versions: Mapping[str, str] = field(default_factory=dict)
     inputs: MeasureInputs = field(default_factory=MeasureInputs)
     # The stored version of each case whose reference is now another.
     mended: Mapping[str, Iri] = field(default_factory=dict)
@@ -51,6 +52,7 @@ def plan_evaluation(
     measures: Sequence[str],
     year: int | None = None,
     description: str | None = None,
+    headline: Headline | None = None,
 ) -> Evaluation:
     """A new campaign, or the stored one if the rules and the track are the same but for mended references."""
     digests = {document.path: "" for case in track.cases for document in case.documents().values()}
@@ -61,9 +63,7 @@ def plan_evaluation(
     stored = find_campaign(reader, name)
     series = stored.track if stored else reader.base / "track" / track.name
     tests = {case: case_iri(series, case, files) for case, files in checksums.items()}
-    campaign = stored or Campaign(
-        name, campaign_iri(reader.base, name), series, tests, profile or Profile(), year=year or year_in(name)
-    )
+    campaign = stored or replace(_new_campaign(reader, name, track, profile, year), tests=tests)
     mended = _mended(reader, campaign, track, checksums) if stored else {}
     check_same(campaign, {**tests, **mended}, profile, year)
     if mended:
@@ -80,7 +80,35 @@ def plan_evaluation(
             f"{name} has the measure {unknown[0]}, which is not installed or passed here, so new runs lack it"
         )
     updated = replace(campaign, tests=tests, measures=listed, description=description or campaign.description)
-    return Evaluation(updated, track, checksums, mended=mended)
+    return Evaluation(
+        replace(updated, headline=headline or campaign.headline), track, checksums, mended=mended
+    )
+
+
+def _new_campaign(
+    reader: Reader, name: str, track: Track, stated: Profile | None, year: int | None
+) -> Campaign:
+    profile = stated or own_rules(track)
+    if stated is None:
+        check_track_rules(profile, track.cases)
+    iri, series = campaign_iri(reader.base, name), reader.base / "track" / track.name
+    return Campaign(name, iri, series, {}, profile, year=year or year_in(name), headline=profile.headline)
+
+
+def in_campaign(reader: Reader, campaign: Campaign, submissions: Sequence[Submission]) -> list[Submission]:
+    """Named and numbered as the campaign has them. Another version of one of its systems stands beside it."""
+    if not any(each.repeat_name or each.facts.version for each in submissions):
+        return list(submissions)
+    runs = read_runs(reader, campaign)
+    systems = {run.system_name: run.system for run in runs}
+
+    def named(each: Submission) -> Submission:
+        version, stored = each.facts.version, systems.get(each.system)
+        is_other = version and stored and stored != system_iri(reader.base, each.system, version)
+        return replace(each, system=f"{each.system}@{version}") if is_other else each
+
+    earlier = ((run.system_name, run.repeat_name or "", run.repeat) for run in runs)
+    return numbered(list(map(named, submissions)), earlier)
 
 
 def _mended(

@@ -36,11 +36,19 @@ def record(change: Change, files: FileStore, evaluation: Evaluation, scored: Seq
         for run in result.runs:
             submission = run.submission
             if submission.system not in systems:
-                version = evaluation.versions.get(submission.system) or campaign.version
-                systems[submission.system] = put_system(change, submission.system, version)
+                version = submission.facts.version or campaign.version
+                systems[submission.system] = put_system(
+                    change, submission.system, version, submission.facts.tool
+                )
             sha256 = files.keep(submission.alignment) if submission.alignment else None
             new = StoredRun(
-                campaign.iri, systems[submission.system], test, *submission.key, submission.status, sha256
+                campaign.iri,
+                systems[submission.system],
+                test,
+                *submission.key,
+                submission.status,
+                sha256,
+                submission.repeat_name or None,
             )
             _record_run(
                 change, new, stored.get(submission.key), run, result.facts.labels if result.facts else {}
@@ -123,7 +131,7 @@ def _record_run(
     if old and old.status == OK and old.sha256 and new.status in (UNREADABLE, MISSING):
         notify(f"{about}: the earlier result stays")
         return
-    if new != old:
+    if old is None or replace(new, repeat_name=old.repeat_name) != old:
         if old:
             keep_earlier(change, old)
         if old and old.sha256:

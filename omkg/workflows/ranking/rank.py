@@ -40,7 +40,7 @@ def rank(
     aggregation: Aggregation = "mean",
     uncertain: bool = False,
     where: Conditions = (),
-    average: Literal["micro", "mean", "macro"] = "micro",
+    average: Literal["headline", "micro", "mean", "macro"] = "headline",
     without: Names = (),
     criteria: Mapping[str, str] | None = None,
     benefit: Names = (),

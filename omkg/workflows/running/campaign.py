@@ -141,13 +141,12 @@ def _store(
 ) -> None:
     made = {execution.key for execution in finished}
     void = frozenset(run.iri for key, run in schedule.stored.items() if key in made or key in schedule.stale)
-    evaluation = replace(
-        evaluation, void=void, versions={key[0]: job.matcher.version for key, job in schedule.jobs.items()}
-    )
+    evaluation = replace(evaluation, void=void)
     # A repeat that has begun lists the runs that it lacks, so that no average passes for a whole one.
     begun = {(system, repeat) for system, _, repeat in made}
     lacking = [key for key in schedule.jobs if key not in made and (key[0], key[2]) in begun]
     submissions = [*map(_submission, finished), *(Submission(s, t, None, MISSING, n) for s, t, n in lacking)]
+    submissions = [replace(each, facts=schedule.jobs[each.key].matcher.facts) for each in submissions]
     scored = score_all(jobs(home.read(), home.file_store, evaluation, submissions), workers)
     scored = [replace(result, runs=tuple(map(_bounded, result.runs))) for result in scored]
     errors = {run.submission.key: run.error for result in scored for run in result.runs if run.error}

@@ -12,8 +12,8 @@ from typing import Any, get_args
 from omkg.execution.executor import executor
 from omkg.formats.config.campaigns import read_plan
 from omkg.formats.config.parameters import read_parameters
-from omkg.formats.folders import opened
-from omkg.formats.track.tracks import read_track
+from omkg.formats.track.manifest import is_manifest
+from omkg.formats.track.places import open_track
 from omkg.graph.access import read_marks
 from omkg.graph.campaigns import campaign_iri
 from omkg.graph.tools.registry import find_matcher
@@ -67,7 +67,7 @@ def run(
     skip_unmet_rules: bool = False,
     measures: MeasureChoice = (),
     by: Names = "system",
-    aggregate: Aggregate = "micro",
+    aggregate: Aggregate = "headline",
     blind: bool = False,
     private: bool = False,
     reasoner_timeout: Amount | None = None,
@@ -89,7 +89,7 @@ def run(
         raise unknown("choice for again", str(again), get_args(Again))
     plan = (
         read_plan(Document.at(track))
-        if Path(track).suffix.lower() == ".toml"
+        if Path(track).suffix.lower() == ".toml" and not is_manifest(Path(track))
         else CampaignPlan(tracks=(Path(track),))
     )
     stated: dict[str, Any] = {
@@ -97,7 +97,9 @@ def run(
         "repeat": repeat,
         "parallel": parallel,
         "input": input,
-        "profile": stated_rules(profile or plan.profile, None, columns, None, (), skip_unmet_rules),
+        "profile": profile,
+        "columns": columns,
+        "skip_unmet_rules": skip_unmet_rules,
     }
     stated |= {"tests": names(tests) or None, "seals_client": seals_client}
     plan = replace(
@@ -142,9 +144,7 @@ def _carry_out(
                     )
                 kinds.kind_of(matcher).check(matcher)
         workers = stack.enter_context(executor(scheduler))
-        profile = rules(plan.profile, None) if plan.profile else None
-        tracks = list(_tracks(plan, profile or Profile(), home, scratch, stack))
-        evaluations = _evaluations(plan, tracks, profile, home)
+        evaluations = _evaluations(plan, list(_tracks(plan, home, scratch, stack)), home)
         # Makes the store, so that one that cannot be written is known now.
         with home.write():
             pass
@@ -195,16 +195,15 @@ def _ready(
     return kinds.with_seals_client(matcher, plan.seals_client)
 
 
-def _tracks(
-    plan: CampaignPlan, profile: Profile, home: Store, scratch: Path, stack: ExitStack
-) -> Iterator[Track]:
+def _tracks(plan: CampaignPlan, home: Store, scratch: Path, stack: ExitStack) -> Iterator[Track]:
+    roles = rules(plan.profile or "default", None, plan.columns).columns
     for path in plan.tracks:
-        yield read_track(stack.enter_context(opened(path)), profile.columns)
+        yield stack.enter_context(open_track(path, roles))
     for number, (name, generation) in enumerate(plan.generate.items()):
         if name in plan.unseeded:
             generation = replace(generation, seed=_seed(plan, name, home))
         generate.write(generation, folder := scratch / f"track-{number}")
-        yield replace(read_track(stack.enter_context(opened(folder))), name=name)
+        yield replace(stack.enter_context(open_track(folder)), name=name)
 
 
 def _seed(plan: CampaignPlan, track: str, home: Store) -> int:
@@ -218,9 +217,7 @@ def _campaign_name(plan: CampaignPlan, track: str) -> str:
     return f"{plan.name}-{track}" if len(plan.tracks) + len(plan.generate) > 1 else plan.name
 
 
-def _evaluations(
-    plan: CampaignPlan, tracks: list[Track], profile: Profile | None, home: Store
-) -> list[Evaluation]:
+def _evaluations(plan: CampaignPlan, tracks: list[Track], home: Store) -> list[Evaluation]:
     """A campaign has one track, so several tracks make several campaigns."""
     if len({track.name for track in tracks}) < len(tracks):
         raise OmkgError("two tracks have the same name")
@@ -240,6 +237,9 @@ def _evaluations(
             name = _campaign_name(plan, track.name)
             track = replace(track, cases=tuple(cases))
             check_measurable(chosen, track)
+            profile = stated_rules(
+                plan.profile, None, plan.columns, None, (), plan.skip_unmet_rules, track=track
+            )
             if profile:
                 check_track_rules(profile, cases)
             ids = [*(measure.id for measure in chosen), *RECORDED]

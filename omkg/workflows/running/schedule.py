@@ -73,7 +73,7 @@ def jobs_of(plan: CampaignPlan, matchers: Sequence[Matcher], evaluation: Evaluat
 
 def _imports(case: TestCase, sides: Mapping[str, Mapping[str, Path]]) -> dict[str, Document]:
     """Whatever an ontology says it imports, the files that hold answers stay behind."""
-    secret = {document.path.resolve() for document in (case.reference, case.exclusion) if document}
+    secret = {document.path.resolve() for document in (case.reference, case.exclusion, case.pool) if document}
     return {
         f"{side}/{name}": Document.at(path)
         for side, files in sides.items()

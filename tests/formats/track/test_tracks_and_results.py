@@ -5,7 +5,7 @@ import pytest
 from support import pairs, write
 
 from omkg.formats.folders import opened
-from omkg.formats.track.results import read_results
+from omkg.formats.track.results import open_results
 from omkg.formats.track.tracks import read_track
 from omkg.model.errors import FormatError
 from omkg.model.notices import Notice
@@ -18,8 +18,8 @@ def track_at(path):
 
 
 def placed(path, *cases):
-    with opened(path) as folder:
-        return read_results(folder, Track("track", tuple(map(TestCase, cases))))
+    with open_results(path, Track("track", tuple(map(TestCase, cases)))) as submissions:
+        return submissions
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_files_for_other_cases_are_named_and_left_out(tmp_path):
 def test_refusals(tmp_path):
     for name in ("X-a.rdf", "a/X.rdf"):
         write(tmp_path / name, "")
-    with pytest.raises(FormatError, match="is also from X for a"):
+    with pytest.raises(FormatError, match="are both from X for a"):
         placed(tmp_path, "a", "b")
     with pytest.raises(FormatError, match="no alignment here is named for a case"):
         placed(tmp_path, "c", "d")

@@ -1,0 +1,1 @@
+"""Getting a track, and checking a submission for one."""
