@@ -4,10 +4,13 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from omkg.matchers import java
 from omkg.matchers.process import supervise
 from omkg.matchers.scratch import Scratch, delivered, excerpt, is_alignment
 from omkg.model.errors import OmkgError, unknown
@@ -17,8 +20,7 @@ from omkg.model.track import OK, Document
 PLACEHOLDER = re.compile(r"\$\{([^{}]*)\}")
 GROUP = re.compile(r"\$\[([^\]]*)\]")
 INPUTS = ("source", "target", "inputAlignment", "parameters")
-SEPARATORS = {"file.separator": os.sep, "path.separator": os.pathsep, "File.pathSeparator": os.pathsep}
-NAMES = (*INPUTS, *(f"{name}Path" for name in INPUTS), "output", "scratch", "here", *SEPARATORS)
+NAMES = (*INPUTS, *(f"{name}Path" for name in INPUTS), "output", "scratch", "here", *java.NAMES)
 SHELL_OPERATORS = {"|", ">", ">>", "<", "2>", "2>&1", "&&", "||", ";"}
 
 
@@ -33,13 +35,18 @@ def words_of(template: str) -> list[str]:
 
 
 def check_placeholders(template: str, variables: Collection[str]) -> None:
-    """Refuse a placeholder that is neither one of ours nor an environment variable that the matcher gets."""
+    """Refuse a placeholder that is neither one of ours nor an environment variable that the matcher gets.
+
+    In a group it merely has no value, unless it looks like a slip for one of ours.
+    """
+    required = PLACEHOLDER.findall(GROUP.sub("", template))
     for name in PLACEHOLDER.findall(template):
         if name in os.environ and name not in variables:
             raise OmkgError(
                 f'it does not get the environment variable {name}. In a blind run, name it with `env="{name}"`'
             )
-        if name not in NAMES and name not in variables:
+        needed = name in required or get_close_matches(name, NAMES, cutoff=0.85)
+        if needed and name not in NAMES and name not in variables:
             raise unknown("placeholder", name, NAMES)
 
 
@@ -87,7 +94,7 @@ def installed(file: Document) -> Path:
 
 def expand(template: str, matcher: Matcher, scratch: Scratch) -> list[str]:
     check_placeholders(template, scratch.environment())
-    values = scratch.environment() | dict.fromkeys(NAMES, "") | SEPARATORS
+    values = scratch.environment() | dict.fromkeys(NAMES, "") | java.values(scratch)
     values |= {"output": str(scratch.output), "scratch": str(scratch.work), "here": matcher.folder}
     for name, path in scratch.inputs.items():
         values |= {name: path.as_uri(), f"{name}Path": str(path)}
@@ -103,7 +110,7 @@ def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
         return delivered(outcome, scratch.work / matcher.output, f"it wrote nothing to {matcher.output}")
     if "${output}" in matcher.spec:
         return delivered(outcome, scratch.output, "it wrote nothing to ${output}")
-    lack = "it printed neither an alignment nor, as its last line, the URL of one"
+    lack = "it printed neither an alignment nor, in its last line, the URL of one"
     return delivered(outcome, _announced(scratch), lack)
 
 
@@ -111,11 +118,21 @@ def _announced(scratch: Scratch) -> Path | None:
     if is_alignment(scratch.stdout):
         return scratch.stdout
     line = excerpt(scratch.stdout).strip().rpartition("\n")[2].strip()
-    if not line.startswith("file:"):
-        return scratch.work / line if line else None
-    # Java's File.toURL and Python's "file://" + path leave special characters as they are.
-    paths = (unquote(urlsplit(line).path), line.removeprefix("file:").removeprefix("//"))
-    return next((scratch.work / path for path in paths if os.path.isfile(scratch.work / path)), None)
+    paths = (scratch.work / path for path in _paths_in(line) if path)
+    return next(filter(os.path.isfile, paths), None)
+
+
+def _paths_in(line: str) -> Iterator[str]:
+    """What the line may name: itself, or else a `file:` URL anywhere in it, the last one first."""
+    yield line
+    for start in reversed(list(re.finditer("(?i)file:(?=\\S)", line))):
+        rest = line[start.end() :]
+        word = rest.split()[0]
+        for text in (rest, word, *(each.rstrip(".,;)]>'\"") for each in (rest, word))):
+            with suppress(ValueError):
+                yield unquote(urlsplit(f"file:{text}").path)
+            # Java's File.toURL and Python's "file://" + path leave special characters as they are.
+            yield text.removeprefix("//")
 
 
 def _split(text: str) -> list[str]:

@@ -1,5 +1,6 @@
-"""Matchers in MELT's Docker packaging: an image that serves the web interface on port 8080."""
+"""Matchers in MELT's Docker packaging: an image that serves the web interface."""
 
+import os
 import re
 import shlex
 import shutil
@@ -13,40 +14,44 @@ from http.client import HTTPException
 from urllib.parse import SplitResult
 
 from omkg.matchers import web
+from omkg.matchers.images import docker, image_in, loaded, port_of, volumes_in
 from omkg.matchers.scratch import Scratch, excerpt
 from omkg.model.errors import OmkgError
 from omkg.model.tool import Matcher, RunOutcome
 from omkg.model.track import OK
 
 PREFIX = "docker:"
-PORT = 8080
 START_SECONDS = 300
 
 
 def check(matcher: Matcher) -> None:
     if not shutil.which("docker"):
         raise OmkgError("the program docker was not found")
+    volumes_in(matcher.spec, matcher.folder)
     if matcher.package:
-        _docker("version")
+        docker("version")
     else:
-        _docker("image", "inspect", "--", matcher.spec.removeprefix(PREFIX))
+        docker("image", "inspect", "--", _image(matcher))
 
 
 def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
     """Each run has a new container, so that none profits from the one before."""
     name, memory = f"omkg-{uuid.uuid4().hex}", str(scratch.memory)
     options = ["--name", name, "--pull", "never", "--memory", memory, "--memory-swap", memory]
+    options += _given(matcher, scratch)
+    image = _image(matcher)
+    port = port_of(image)
     with _removed_afterwards(name):
-        start = ["run", "--detach", *options, "--publish", f"127.0.0.1::{PORT}", "--", _image(matcher)]
-        _docker(*start)
+        start = ["run", "--detach", *options, "--publish", f"127.0.0.1::{port}", "--", image]
+        docker(*start)
         began = time.perf_counter()
-        if address := _await_server(name):
+        if address := _await_server(name, port):
             before = _counters(name)
             outcome = web.post(address, scratch)
             if before and (after := _counters(name)):
                 outcome = replace(outcome, cpu_time=after[0] - before[0], peak_memory=after[1])
         else:
-            cause = f"its container did not answer on port {PORT}"
+            cause = f"its container did not answer on port {port}"
             outcome = RunOutcome("crashed", time.perf_counter() - began, cause=cause)
         if outcome.status != OK and _state(name, "OOMKilled"):
             outcome = replace(outcome, status="out_of_memory", cause="its container ran out of memory")
@@ -55,20 +60,21 @@ def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
     return replace(outcome, command=shlex.join(["docker", *start]), log=excerpt(scratch.stderr) + outcome.log)
 
 
-def _docker(*arguments: str) -> str:
-    done = subprocess.run(["docker", *arguments], capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        raise OmkgError(f"docker {arguments[0]} failed: {done.stderr.strip()}")
-    return done.stdout
-
-
 def _image(matcher: Matcher) -> str:
-    if not matcher.package:
-        return matcher.spec.removeprefix(PREFIX)
-    loaded = re.search(r"Loaded image(?: ID)?: (\S+)", _docker("load", "--input", str(matcher.package.path)))
-    if not loaded:
-        raise OmkgError(f"{matcher.package.name} holds no Docker image")
-    return loaded[1]
+    return loaded(matcher.package) if matcher.package else image_in(matcher.spec.removeprefix(PREFIX))
+
+
+def _given(matcher: Matcher, scratch: Scratch) -> Iterator[str]:
+    """The options for its volumes and for the variables that the user named."""
+    for volume in volumes_in(matcher.spec, matcher.folder):
+        yield from ("--mount", volume.mount)
+    if named := scratch.passed.named:
+        if broken := [name for name, value in named.items() if re.search(r"[\r\n]", name + value)]:
+            raise OmkgError(f"the variable {broken[0]} has several lines, and cannot go into a container")
+        # In a file, since the command line is stored and other users of the machine can see it.
+        file = scratch.folder / "environment"
+        file.write_bytes(os.fsencode("".join(f"{name}={value}\n" for name, value in named.items())))
+        yield from ("--env-file", str(file))
 
 
 @contextmanager
@@ -85,15 +91,15 @@ def _removed_afterwards(name: str) -> Iterator[None]:
 
 
 def _state(name: str, flag: str) -> bool:
-    return _docker("inspect", "--format", f"{{{{.State.{flag}}}}}", name).strip() == "true"
+    return docker("inspect", "--format", f"{{{{.State.{flag}}}}}", name).strip() == "true"
 
 
-def _await_server(name: str) -> SplitResult | None:
+def _await_server(name: str, port: int) -> SplitResult | None:
     """Docker accepts connections before the matcher listens, so only a reply shows that it is up."""
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline and _state(name, "Running"):
         try:
-            address = web.address_of(f"http://{_docker('port', name, str(PORT)).split()[0]}")
+            address = web.address_of(f"http://{docker('port', name, str(port)).split()[0]}")
             with closing(web.connection_to(address, web.CONNECT_SECONDS)) as connection:
                 connection.request("GET", "/")
                 connection.getresponse()
@@ -106,7 +112,7 @@ def _await_server(name: str) -> SplitResult | None:
 def _counters(name: str) -> tuple[float, int] | None:
     """CPU seconds and peak bytes from the container's control group, where it can be read."""
     try:
-        text = _docker("exec", name, "cat", "/sys/fs/cgroup/memory.peak", "/sys/fs/cgroup/cpu.stat")
+        text = docker("exec", name, "cat", "/sys/fs/cgroup/memory.peak", "/sys/fs/cgroup/cpu.stat")
     except OmkgError:
         return None
     found = re.match(r"(\d+)\s+usage_usec (\d+)", text)

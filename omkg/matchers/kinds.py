@@ -10,7 +10,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from omkg.matchers import command, docker, function, seals, web
+from omkg.matchers import command, docker, function, images, seals, web
 from omkg.matchers.scratch import Scratch
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.tool import Matcher, RunOutcome
@@ -84,6 +84,8 @@ def located(matcher: Matcher, folder: Path) -> Matcher:
             raise unknown("baseline", rest, function.BASELINES)
         if kind == "web":
             web.address_of(matcher.spec)
+        if kind == "docker":
+            rest = images.image_in(rest)
         if (kind == "seals" or (kind == "docker" and rest.endswith(IMAGE_FILES))) and not matcher.package:
             return replace(matcher, package=_existing(folder, rest))
     return matcher
@@ -109,7 +111,8 @@ def _in_full(spec: str, folder: Path) -> str:
         spec.endswith(".zip") and os.path.isfile(path)
     ):
         return seals.PREFIX + spec
-    return docker.PREFIX + spec if spec.endswith(IMAGE_FILES) and os.path.isfile(path) else spec
+    image = os.path.join(folder, images.image_in(spec))
+    return docker.PREFIX + spec if image.endswith(IMAGE_FILES) and os.path.isfile(image) else spec
 
 
 def _with_module(matcher: Matcher, reference: str, folder: Path) -> Matcher:

@@ -55,11 +55,11 @@ class MatcherJob:
 def perform(job: MatcherJob) -> tuple[Execution, bytes]:
     """The record of the run, and the alignment's contents, since its file goes with the scratch folder."""
     limits = job.limits.on(machine().memory)
-    with tempfile.TemporaryDirectory(prefix="omkg-run-", ignore_cleanup_errors=True) as folder:
-        inputs = _inputs(job, Path(folder))
-        scratch = Scratch(
-            Path(folder), inputs, limits.timeout, limits.memory or 0, job.environment, job.columns
-        )
+    with tempfile.TemporaryDirectory(prefix="omkg-run-", ignore_cleanup_errors=True) as made:
+        # Without links, as on macOS: programs compare the paths that they are given with their working folder.
+        folder = Path(made).resolve()
+        inputs = _inputs(job, folder)
+        scratch = Scratch(folder, inputs, limits.timeout, limits.memory or 0, job.environment, job.columns)
         with about(job.matcher):
             _install(job.matcher, scratch)
             started = datetime.now(UTC).isoformat(timespec="milliseconds")

@@ -26,6 +26,10 @@ class Scratch:
         return self.folder / "work"
 
     @property
+    def temporary(self) -> Path:
+        return self.folder / "tmp"
+
+    @property
     def output(self) -> Path:
         return self.folder / "alignment.rdf"
 
@@ -44,7 +48,7 @@ class Scratch:
     def environment(self) -> dict[str, str]:
         return self.passed.variables(str(self.work)) | {
             "PWD": str(self.work),
-            "TMPDIR": str(self.folder / "tmp"),
+            "TMPDIR": str(self.temporary),
         }
 
     def log(self) -> str:

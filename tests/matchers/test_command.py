@@ -31,15 +31,33 @@ def test_what_is_unset_disappears():
         shell('answer > out.rdf; echo working; echo "file://$PWD/out.rdf"; echo'),
         shell('answer > out.rdf; printf "file:%s/out.rdf\\r\\n" "$PWD"'),
         shell("answer > out.rdf; echo out.rdf"),
+        shell('answer > out.rdf; echo "INFO read file:/absent.rdf and wrote file://$PWD/out.rdf"'),
+        shell('answer > out.rdf; echo "$1 is matched: <FILE:out.rdf>, in 3 s"', "${source}"),
         python(
             f"import pathlib; p = pathlib.Path('a b').absolute(); p.write_text({ANSWER!r})\n"
             "print(p.as_uri()); raise SystemExit"
         ),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_the_ways_to_deliver_an_alignment(attempt, spec):
     assert attempt(spec)[1].strip() == ANSWER.strip()
+
+
+def test_a_web_address_in_the_last_line_is_not_fetched(attempt):
+    assert attempt(shell("echo see http://127.0.0.1:1/a.rdf"))[0].status == "no_output"
+
+
+def test_melts_java_placeholders(attempt):
+    script = 'test "$2" = "$TMPDIR" && echo "$1 $#" >&2'
+    spec = shell(script, "${Xmx}", "${java.io.tmpdir}", "${Xms}") + " $[-D ${made.up}]"
+    assert attempt(spec, memory=2**30)[0].log == "-Xmx768m 2\n"
+
+
+@pytest.mark.parametrize("word", ["${made.up}", "$[-i ${inputAligment}]"])
+def test_a_mistyped_placeholder_is_refused(attempt, word):
+    with pytest.raises(OmkgError, match="no placeholder is named"):
+        attempt(f"true {word}")
 
 
 def test_inputs_arrive_as_urls_in_melts_order(attempt, case, tmp_path):
