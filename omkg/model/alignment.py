@@ -64,6 +64,8 @@ class Alignment:
     mapping_set: MappingSet | None = field(default=None, compare=False, repr=False)
     # The file's columns and annotations that bear on no score, and are not held here.
     unkept: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    # What an EDOAL file says that its named entities are: Class, Relation, Property or Instance.
+    categories: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def of(cls, correspondences: Iterable[Sequence[Any]], name: str = "alignment") -> "Alignment":

@@ -2,7 +2,7 @@
 
 OMKG = "https://w3id.org/omkg/ns#"
 ALIGN = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
-EDOAL = "http://ns.inria.org/edoal/1.0/"
+EDOAL = "http://ns.inria.org/edoal/1.0/#"
 OWL = "http://www.w3.org/2002/07/owl#"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"

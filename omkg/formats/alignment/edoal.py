@@ -1,13 +1,20 @@
 """The entity on one side of a cell: an IRI, or an EDOAL expression in a canonical form."""
 
+import re
+from collections import Counter
+from collections.abc import Iterable
+from html import unescape
 from typing import Any
 from urllib.parse import urljoin
 
 from omkg.formats.markup import escape, local
+from omkg.model.alignment import Alignment, is_expression, namespace
 
 _NAMING = ("resource", "about")
 _COLLECTIONS = frozenset(("and", "or", "compose", "arguments"))
 _CONSTRUCTORS = _COLLECTIONS | {"not", "inverse", "symmetric", "transitive", "reflexive", "onAttribute"}
+_CATEGORIES = ("Class", "Relation", "Property", "Instance")
+_NAMED = re.compile(rf'<edoal:({"|".join(_CATEGORIES)}) rdf:about="([^"]*)"')
 _ORDERED = frozenset(("compose", "arguments"))
 
 
@@ -54,4 +61,27 @@ def _canonical(element: Any) -> str:
 def category(expression: str) -> str:
     """Class, Relation, Property or Instance: what the expression's outermost element builds."""
     tag = expression.removeprefix("<edoal:")
-    return next((name for name in ("Relation", "Property", "Instance") if tag.startswith(name)), "Class")
+    return next((name for name in _CATEGORIES if tag.startswith(name)), "Class")
+
+
+def stated_category(side: Any) -> str | None:
+    """What an `entity1` or `entity2` element says that its entity is."""
+    return tag if len(side) and (tag := local(side[0].tag)) in _CATEGORIES else None
+
+
+def categories(alignment: Alignment) -> dict[str, str]:
+    """Each named entity's: as its file said, or as an expression uses it, or else that of what it is matched with."""
+    pairs = [pair for source, target, _ in alignment.cells for pair in ((source, target), (target, source))]
+    expressions = {entity: category(entity) for entity, _ in pairs if is_expression(entity)}
+    used = {unescape(iri): name for expression in expressions for name, iri in _NAMED.findall(expression)}
+    found = expressions | used | dict(alignment.categories)
+    return {entity: found[other] for entity, other in pairs if other in found} | found
+
+
+def namespace_of(entities: Iterable[str]) -> str:
+    """The one that most of these entities, and of those in these expressions, are in. Empty if there is none."""
+    iris: list[str] = []
+    for entity in entities:
+        iris += [unescape(iri) for _, iri in _NAMED.findall(entity)] if is_expression(entity) else [entity]
+    counted = Counter(namespace(iri).removesuffix("#") for iri in iris if ":" in iri)
+    return max(counted, key=counted.__getitem__, default="")

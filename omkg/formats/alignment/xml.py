@@ -1,8 +1,9 @@
 """The Alignment format, read as XML because many real files are not valid RDF/XML."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from lxml import etree
@@ -16,9 +17,10 @@ from omkg.formats.tabular.sheets import number
 from omkg.model.alignment import INCOMPATIBLE, NO_MATCH, Alignment, is_expression, local_name, namespace
 from omkg.model.errors import FormatError
 from omkg.model.excerpts import quoted
-from omkg.model.namespaces import ALIGN, EDOAL, RDF, XSD
+from omkg.model.namespaces import ALIGN, EDOAL, OWL, RDF, XSD
 
 _CHUNK = 2**18
+_FORMALISM = f"<formalism><Formalism><name>OWL</name><uri>{OWL}</uri></Formalism></formalism>"
 _SIDES = ("entity1", "entity2")
 _PARTS = frozenset((*_SIDES, "relation", "measure", "confidence"))
 # Nearly every real cell has this one shape, all in ASCII and with nothing to unescape. Lifting those
@@ -47,6 +49,7 @@ class _Reader:
         self.collector = Collector(name)
         self.remarks: dict[str, None] = {}
         self.unkept: dict[str, None] = {}
+        self.categories: dict[str, str] = {}
         self.parser = etree.XMLPullParser(["end"], tag=["{*}Cell", "{*}cell"], **markup.SAFE)
 
     def read(self, data: bytes, skim_from: int) -> Alignment:
@@ -64,7 +67,8 @@ class _Reader:
         ontologies = _ontology(headers[0], "1"), _ontology(headers[0], "2")
         # RDF/XML need not name a cell's type. Those that do have been emptied by now.
         self._add(dict.fromkeys(side.getparent() for side in root.iter("{*}entity1", "{*}entity2")))
-        return self.collector.alignment(*ontologies, list(self.remarks), list(self.unkept))
+        alignment = self.collector.alignment(*ontologies, list(self.remarks), list(self.unkept))
+        return replace(alignment, categories=self.categories)
 
     def _skim(self, chunk: bytes) -> bytes:
         """Take the plain cells, and give back the rest byte for byte (which Latin-1 guarantees)."""
@@ -109,6 +113,9 @@ class _Reader:
             raise FormatError(
                 self.name, f"the measure {quoted(measure)} is not a number", f"line {cell.sourceline}"
             )
+        for side, entity in zip(_SIDES, (source, target), strict=True):
+            if entity and (category := edoal.stated_category(children[side])):
+                self.categories[entity] = category
         cell.clear()
         return source or NO_MATCH, target or NO_MATCH, symbol, confidence
 
@@ -161,20 +168,30 @@ def write(alignment: Alignment) -> Iterator[str]:
         f'<rdf:RDF xmlns="{ALIGN}" xmlns:rdf="{RDF}" xmlns:edoal="{EDOAL}">\n<Alignment>\n'
         f"  <xml>yes</xml>\n  <level>{'2EDOAL' if complex_ else 0}</level>\n  <type>**</type>\n"
     )
-    for tag, iri in (("onto1", alignment.source_iri), ("onto2", alignment.target_iri)):
-        if iri:
-            yield f'  <{tag}><Ontology rdf:about="{escape(iri)}"/></{tag}>\n'
+    yield from _ontologies(alignment, complex_)
+    categories = edoal.categories(alignment) if complex_ else None
     yield _extensions(set_annotations(alignment), "  ")
     annotations = cell_annotations(alignment)
     for cell, confidence in alignment.cells.items():
         source, target, symbol = cell
         more = _extensions(annotations[cell], "      ") if cell in annotations else ""
         yield (
-            f"  <map>\n    <Cell>\n      {_side('entity1', source, target)}\n"
-            f"      {_side('entity2', target, source)}\n      <relation>{escape(symbol)}</relation>\n"
+            f"  <map>\n    <Cell>\n      {_side('entity1', source, categories)}\n"
+            f"      {_side('entity2', target, categories)}\n      <relation>{escape(symbol)}</relation>\n"
             f'      <measure rdf:datatype="{XSD}float">{confidence}</measure>\n{more}    </Cell>\n  </map>\n'
         )
     yield "</Alignment>\n</rdf:RDF>\n"
+
+
+def _ontologies(alignment: Alignment, complex_: bool) -> Iterator[str]:
+    """The Alignment API's EDOAL parser needs both, each with a formalism. A namespace stands for an unknown one."""
+    for side, iri in enumerate((alignment.source_iri, alignment.target_iri)):
+        tag = f"onto{side + 1}"
+        if complex_:
+            iri = iri or edoal.namespace_of(cell[side] for cell in alignment.cells) or f"urn:omkg:{tag}"
+            yield f'  <{tag}><Ontology rdf:about="{escape(iri)}">{_FORMALISM}</Ontology></{tag}>\n'
+        elif iri:
+            yield f'  <{tag}><Ontology rdf:about="{escape(iri)}"/></{tag}>\n'
 
 
 def _extensions(annotations: Iterable[tuple[str, str, bool]], indent: str) -> str:
@@ -187,9 +204,10 @@ def _extensions(annotations: Iterable[tuple[str, str, bool]], indent: str) -> st
     return "".join(elements)
 
 
-def _side(tag: str, entity: str, other: str) -> str:
+def _side(tag: str, entity: str, categories: Mapping[str, str] | None) -> str:
+    """In EDOAL, which has `categories`, every entity needs one. Where nothing tells which, it is a class."""
     if is_expression(entity):
         return f"<{tag}>{entity}</{tag}>"
-    if is_expression(other):
-        return f'<{tag}><edoal:{edoal.category(other)} rdf:about="{escape(entity)}"/></{tag}>'
-    return f'<{tag} rdf:resource="{escape(entity)}"/>'
+    if categories is None:
+        return f'<{tag} rdf:resource="{escape(entity)}"/>'
+    return f'<{tag}><edoal:{categories.get(entity, "Class")} rdf:about="{escape(entity)}"/></{tag}>'

@@ -175,3 +175,14 @@ def test_a_campaign_keeps_how_its_files_are_read(tmp_path, omkg_cli):
     assert omkg.agreement("c")["agreement"] == [1]
     write(results / "one/Late.csv", f"source,target,ok\n{rows}")
     assert omkg.evaluate(track, results, "c")["f1"] == [0.5] * 3
+
+
+def test_prefixes_that_yaml_would_take_for_other_values_are_quoted(tmp_path, omkg_cli):
+    names = ("no", "on", "yes", "null")
+    given = tmp_path / "made-up.tsv"
+    given.write_text(
+        "".join(f"http://example.org/{name}#a\thttp://example.org/Off#{name}\n" for name in names)
+    )
+    lines = omkg_cli("convert", given, "--to", "sssom").stdout.splitlines()
+    header = yaml.safe_load("\n".join(line[1:] for line in lines if line.startswith("#")))
+    assert header["curie_map"].keys() == {*names, "Off"}
