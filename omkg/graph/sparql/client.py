@@ -1,13 +1,13 @@
 """Requests to an address that the user named, and to no other: redirects are not followed."""
 
 import http.client
-import os
 import time
 import urllib.error
 import urllib.request
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from omkg.graph.sparql.credentials import Credentials
 from omkg.model import limits
 from omkg.model.errors import OmkgError, RemoteError
 
@@ -34,19 +34,10 @@ class Client:
         if not 0 < timeout <= 86_400:
             raise OmkgError("the time limit of a request must be above 0 and at most a day")
         self.url, self.timeout = url, timeout
-        handlers: list[Any] = [_NoRedirects()]
-        if credentials and os.environ.get("OMKG_USER"):
-            passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
-            passwords.add_password(
-                None, url.partition("?")[0], os.environ["OMKG_USER"], os.environ.get("OMKG_PASSWORD", "")
-            )
-            handlers += [
-                urllib.request.HTTPDigestAuthHandler(passwords),
-                urllib.request.HTTPBasicAuthHandler(passwords),
-            ]
-        self._opener = urllib.request.build_opener(*handlers)
-        if credentials and os.environ.get("OMKG_TOKEN"):
-            self._opener.addheaders.append(("Authorization", f"Bearer {os.environ['OMKG_TOKEN']}"))
+        self._credentials = Credentials.from_environment() if credentials else Credentials()
+        self._opener = urllib.request.build_opener(_NoRedirects(), *self._credentials.handlers(url))
+        self._opener.addheaders += self._credentials.headers()
+        self._advice = ". Set OMKG_USER and OMKG_PASSWORD, or OMKG_TOKEN" if credentials else ""
 
     def send(self, request: urllib.request.Request) -> "HttpResponse":
         """Tries again, with growing pauses, after a failure that may pass."""
@@ -56,21 +47,20 @@ class Client:
                 with self._opener.open(request, timeout=self.timeout) as response:
                     return _answer(response, self.url)
             except urllib.error.HTTPError as error:
-                with error:
-                    moved = error.headers.get("Location")
-                    said = (
-                        f"it has moved to {moved}"
-                        if moved
-                        else error.read(300).decode(errors="replace")
-                        if error.fp
-                        else ""
-                    )
-                failure = RemoteError(f"{self.url} answered {error.code}: {said.strip()}", error.code)
+                failure = self._refusal(error)
                 if error.code not in _TRANSIENT:
                     break
             except (OSError, http.client.HTTPException) as error:
                 failure = RemoteError(f"{self.url} did not answer: {getattr(error, 'reason', error)}")
         raise failure
+
+    def _refusal(self, error: urllib.error.HTTPError) -> RemoteError:
+        with error:
+            body = error.read(2**16).decode(errors="replace") if error.fp else ""
+        moved = error.headers.get("Location") if error.headers else None
+        said = self._credentials.hidden_in(f"it has moved to {moved}" if moved else body or error.reason)
+        advice = self._advice if error.code == 401 else ""
+        return RemoteError(f"{self.url} answered {error.code}: {said[:300].strip()}{advice}", error.code)
 
 
 class HttpResponse(NamedTuple):

@@ -10,4 +10,4 @@ def source_of(store: StoreLike, endpoint: str | None) -> Source:
         return Store.at(store).read()
     from omkg.graph.sparql.endpoint import Endpoint
 
-    return Endpoint(endpoint)
+    return Endpoint(endpoint, credentials=True)

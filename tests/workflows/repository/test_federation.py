@@ -150,6 +150,15 @@ def test_gerbil_and_hobbit_results_through_the_mapping(tmp_path):
         assert rows == [("One", name, 0.5, 0.25), ("Three", name, None, 0.75)]
 
 
+def test_gerbils_old_namespace_swapped_names_and_parts(tmp_path):
+    names = 'g:annotator "http://x/dataId/annotators/Data" ; g:dataset "http://x/dataId/corpora/Tool"'
+    made_up = f"""PREFIX g: <http://gerbil.aksw.org/gerbil/vocab#>
+        <urn:x:1> {names} ; g:microF1 0.25 . <urn:x:2> {names} ; g:microF1 0.75 ; g:subExperimentOf <urn:x:1> ."""
+    omkg.harvest(write(tmp_path / "old.ttl", made_up), mapping="gerbil")
+    (row,) = omkg.view("results@old", by="system,test")
+    assert (row["system"], row["test"], row["f1"]) == ("Tool", "Data", 0.25)
+
+
 def test_redirects_are_not_followed_and_silence_times_out():
     with (
         mock(lambda *_: (302, {"Location": "/elsewhere"}, b"")) as address,
