@@ -11,6 +11,8 @@ from omkg.model.errors import OmkgError, unknown
 from omkg.service.settings import Settings
 
 HTML = {"html": "text/html"}
+# What clients say when they mean a format of RDF.
+LOOSE_RDF_TYPES = {"application/json": "jsonld", "application/xml": "rdf", "text/plain": "nt"}
 
 
 class NotAcceptableError(OmkgError):
@@ -67,7 +69,9 @@ class HttpRequest:
             if name not in offered:
                 raise NotAcceptableError(str(unknown("format", name, offered)))
             return name
-        best = self.prefers(list(offered.values()))
+        loose = {kind: offered[name] for kind, name in LOOSE_RDF_TYPES.items() if name in offered}
+        best = self.prefers([*offered.values(), *loose])
+        best = best if best in offered.values() else loose.get(best or "")
         if best is None:
             raise NotAcceptableError(f"this is available as {', '.join(dict.fromkeys(offered.values()))}")
         return next(name for name, media_type in offered.items() if media_type == best)

@@ -51,6 +51,26 @@ def test_the_three_ways_to_send_a_query(service):
         assert names(text)[:2] == ["Ann é/1", "Bee"]
 
 
+@pytest.mark.parametrize(
+    ("path", "accept", "expected"),
+    [
+        ("/sparql?query=ASK%7B%7D", "application/json, text/html;q=0.1", "application/sparql-results+json"),
+        ("/sparql?query=ASK%7B%7D", "application/xml, text/html;q=0.1", "application/sparql-results+xml"),
+        ("/sparql?query=ASK%7B%7D", "text/html, application/xml;q=0.9, */*;q=0.8", "text/html"),
+        ("/sparql", "application/json", "application/ld+json"),
+        ("/campaign/c", "application/json", "application/ld+json"),
+        ("/campaign/c", "application/json;q=0.5, text/turtle", "text/turtle"),
+        ("/ns", "application/xml", "application/rdf+xml"),
+        ("/dump", "text/html", "application/n-quads"),
+        ("/dump", "text/html, application/trig;q=0.5", "application/trig"),
+        ("/dump", "text/html, application/xml;q=0.9, */*;q=0.8", "application/n-quads"),
+    ],
+)
+def test_a_client_gets_the_nearest_to_what_it_accepts(service, path, accept, expected):
+    status, headers, _ = fetch(service[0] + path, accept)
+    assert (status, headers.get_content_type()) == (200, expected)
+
+
 def test_each_format_of_each_form(service):
     url = service[0] + "/sparql"
     for kind in (QueryResultsFormat.JSON, QueryResultsFormat.XML, QueryResultsFormat.TSV):

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import flask
@@ -11,7 +12,7 @@ from pyoxigraph import RdfFormat, serialize
 from omkg.graph.sparql.reader import Reader
 from omkg.model.errors import BusyError, StoreError
 from omkg.service.backend import Backend
-from omkg.service.messages import HttpRequest
+from omkg.service.messages import HTML, HttpRequest
 from omkg.service.rendering import DUMP_TYPES
 
 _PIECE = 20_000
@@ -21,6 +22,9 @@ _dumping = threading.BoundedSemaphore(4)
 
 def dump(backend: Backend, request: HttpRequest) -> Response:
     backend.commit()
+    if request.prefers([*DUMP_TYPES.values(), *HTML.values()]) in HTML.values():
+        # There is no page, so a browser gets the file.
+        request = replace(request, accept=f"{request.accept}, */*;q=0.001")
     name, opened = request.format(DUMP_TYPES), backend.public.open()
     if opened is None:
         raise StoreError("the store is being made again")

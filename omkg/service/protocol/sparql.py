@@ -10,7 +10,7 @@ from omkg.graph.terms import Iri, known, node
 from omkg.model.errors import OmkgError, QueryError
 from omkg.model.namespaces import PREFIXES
 from omkg.service.grids import grid
-from omkg.service.messages import HTML, HttpReply, HttpRequest, NotAcceptableError
+from omkg.service.messages import HTML, LOOSE_RDF_TYPES, HttpReply, HttpRequest, NotAcceptableError
 from omkg.service.rendering import RDF_TYPES, page, turtle_reply
 
 _SOLUTION_TYPES = {
@@ -23,7 +23,7 @@ _OFFERED = {"solutions": _SOLUTION_TYPES, "triples": RDF_TYPES}
 # What clients say when they mean one of the above.
 _LOOSELY = {
     "solutions": {"application/json": "json", "application/xml": "xml"},
-    "triples": {"application/json": "jsonld", "application/xml": "rdf", "text/plain": "nt"},
+    "triples": LOOSE_RDF_TYPES,
 }
 _FORMATS = (
     "Turtle",
@@ -64,7 +64,8 @@ def _text(request: Request) -> str:
 
 def answer(reader: Reader, request: HttpRequest) -> HttpReply:
     machine_types = [media_type for offered in _OFFERED.values() for media_type in offered.values()]
-    if not request.one("format") and request.prefers([*machine_types, *HTML.values()]) in HTML.values():
+    candidates = [*machine_types, *LOOSE_RDF_TYPES, *HTML.values()]
+    if not request.one("format") and request.prefers(candidates) in HTML.values():
         return _editor(reader, request)
     if "query" not in request.arguments:
         return turtle_reply(_service_description(reader, request), request.format(RDF_TYPES), request)
