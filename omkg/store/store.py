@@ -1,13 +1,9 @@
 """The store: a folder that holds the graph and the files that it was computed from."""
 
-import atexit
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +11,7 @@ import pyoxigraph
 
 from omkg.graph.access import extend_blindness, may_withdraw
 from omkg.graph.change import DEFAULT_BASE, Change
+from omkg.graph.database.disk import stand_in
 from omkg.graph.database.draft import DraftGeneration
 from omkg.graph.database.generations import FORMAT, Generations, State, unwritable
 from omkg.graph.files import FileStore
@@ -57,7 +54,7 @@ class Store:
         state = own.state()
         if state is None or state.format == FORMAT:
             return own
-        upgraded = own if own.is_writable() else Generations(_scratch(own.folder.absolute(), state.commit))
+        upgraded = own if own.is_writable() else Generations(stand_in(own.folder.absolute(), state.commit))
         from omkg.store.migration import migrate
 
         migrate(own, upgraded, self.file_store)
@@ -69,7 +66,7 @@ class Store:
         inside = Generations(Path(self.folder) / "public")
         if inside.is_writable() or public.is_current(self.generations, inside):
             return inside
-        return Generations(_scratch(inside.folder.absolute(), "public"))
+        return Generations(stand_in(inside.folder.absolute(), "public"))
 
     @property
     def file_store(self) -> FileStore:
@@ -189,11 +186,3 @@ class Store:
             generations.publish(draft.base, commit, withdrawal, draft.revisions)
         except OSError as error:
             raise unwritable(self.folder, error) from None
-
-
-@cache
-def _scratch(_folder: Path, _purpose: str) -> Path:
-    """A folder that stands in for part of a read-only store while this process lives."""
-    folder = Path(tempfile.mkdtemp(prefix="omkg-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder

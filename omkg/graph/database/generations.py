@@ -16,6 +16,8 @@ from typing import IO, Any
 
 import pyoxigraph
 
+from omkg.graph.database.disk import sync
+from omkg.graph.database.opening import read_only
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
 from omkg.model.errors import StoreError
@@ -90,7 +92,7 @@ class Generations:
         while state := self.state():
             if hold := self._hold(state.generation):
                 try:
-                    database = pyoxigraph.Store.read_only(str(self.path(state.generation) / "database"))
+                    database = read_only(self.path(state.generation) / "database")
                 except (OSError, RuntimeError) as error:
                     raise StoreError(f"{self.folder} cannot be opened: {error}") from None
                 return state, Reader(database, state.base, hold)
@@ -217,14 +219,6 @@ class _Hold:
 def _write(path: Path, value: Any) -> None:
     path.write_text(json.dumps(value), encoding="utf-8")
     sync(path)
-
-
-def sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def unwritable(folder: Path, error: OSError) -> StoreError:
