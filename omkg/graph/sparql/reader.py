@@ -63,6 +63,11 @@ class Reader:
     def quads(self, graph: str) -> Iterator[Quad]:
         return self.database.quads_for_pattern(None, None, None, NamedNode(graph))
 
+    def subjects_in(self, graphs: Iterable[str]) -> list[Any]:
+        """As terms. A query reads only these from the disk, where `quads` reads every term."""
+        query = "SELECT DISTINCT ?s { VALUES ?g { $graphs } GRAPH ?g { ?s ?p ?o } }"
+        return [row[0] for row in self._run(query, {"graphs": list(map(Iri, graphs))})]
+
     def values(self, subject: str, predicate: str) -> list[Any]:
         """The values of a property, given by its prefixed name."""
         found = self.database.quads_for_pattern(NamedNode(subject), NamedNode(known(predicate)), None)

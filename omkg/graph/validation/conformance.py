@@ -5,7 +5,8 @@ from typing import Any
 
 from pyoxigraph import Quad, RdfFormat, Store, parse
 
-from omkg.graph.validation.shapes import Violation, shapes_turtle
+from omkg.graph.validation.engines import Violation
+from omkg.graph.validation.shapes import shapes_turtle
 from omkg.model.errors import OmkgError
 from omkg.model.namespaces import compact
 

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator, Set
-from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import pyoxigraph
@@ -12,23 +12,15 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 from omkg.formats.files import built_in
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import known
+from omkg.graph.validation.engines import Validator, Violation, installed_validator
 from omkg.model.errors import ShapeError
 from omkg.model.namespaces import PREFIXES, PROLOGUE, compact
 
 _TYPE = NamedNode(known("rdf:type"))
 _CHUNK_TRIPLES = 400_000
 _FOCUS_NODES = 400
+_GRAPHS_AT_ONCE = 50
 _SHOWN = 5
-
-
-@dataclass(frozen=True)
-class Violation:
-    node: str
-    rule: str
-    message: str
-
-    def __str__(self) -> str:
-        return f"{self.node} breaks {self.rule}: {self.message}"
 
 
 def shapes_turtle() -> str:
@@ -36,10 +28,8 @@ def shapes_turtle() -> str:
 
 
 @cache
-def _compiled() -> tuple[Any, list[dict[str, Any]]]:
+def _compiled() -> tuple[Validator, list[dict[str, Any]]]:
     """SHACL Core for the fast engine, and the SPARQL rules, which must see the whole store."""
-    import shacl
-
     shapes = pyoxigraph.Store()
     shapes.load(shapes_turtle(), RdfFormat.TURTLE)
     found: Any = shapes.query(
@@ -49,30 +39,20 @@ def _compiled() -> tuple[Any, list[dict[str, Any]]]:
     rules = [{name: row[name] for name in ("shape", "target", "query", "message")} for row in found]
     shapes.update("DELETE WHERE { ?shape sh:sparql ?rule }", prefixes=PREFIXES)
     core = shapes.dump(format=RdfFormat.N_TRIPLES, from_graph=pyoxigraph.DefaultGraph()) or b""
-    return shacl.Shapes.from_turtle(core.decode()), rules
+    return installed_validator(core.decode()), rules
 
 
 def core_violations(turtle: str) -> list[Violation]:
-    """The one place that knows the `shacl` package."""
-    results = _compiled()[0].validate_turtle(PROLOGUE + turtle).results
-    return [
-        Violation(
-            result.focus_node,
-            compact((result.root_shape or "").strip("<>")),
-            f"{compact((result.path or '').strip('<>'))} fails {result.component.removesuffix('ConstraintComponent')}"
-            + (f" with {result.value}" if result.value else "")
-            + (f" ({result.message})" if result.message else ""),
-        )
-        for result in results
-    ]
+    return _compiled()[0](PROLOGUE + turtle)
 
 
 def stored_violations(reader: Reader, graphs: Iterable[str]) -> Iterator[Violation]:
     """Check all that the store says about each subject of these graphs."""
     described: dict[Any, list[Triple]] = {}
     size = 0
-    for graph in graphs:
-        for subject in {quad.subject for quad in reader.quads(graph) if quad.subject not in described}:
+    pending = iter(graphs)
+    while batch := list(islice(pending, _GRAPHS_AT_ONCE)):
+        for subject in (each for each in reader.subjects_in(batch) if each not in described):
             described[subject] = [
                 quad.triple for quad in reader.database.quads_for_pattern(subject, None, None)
             ]
