@@ -8,6 +8,7 @@ from support import OAEI, require
 
 import omkg
 from omkg.cli import main
+from omkg.workflows.campaigns import literature
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -33,9 +34,15 @@ def no_stray_store(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def filled_demo(tmp_path_factory):
-    """A folder with the demo's files and its store. Not to be written to."""
+    """A folder with the demo's files and its store. Not to be written to.
+
+    It lacks the results from 2022 on, which would triple each copy. The README's example loads them all.
+    """
+    early = [entry for entry in literature.entries() if entry["campaign"] < "oaei-2022"]
     folder = tmp_path_factory.mktemp("demo")
-    omkg.demo(files=folder / "demo", store=folder / "omkg-store")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(literature, "entries", lambda: early)
+        omkg.demo(files=folder / "demo", store=folder / "omkg-store")
     return folder
 
 

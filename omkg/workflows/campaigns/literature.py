@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import replace
+from functools import cache
 
 from omkg.formats.files import built_in, checksum
 from omkg.formats.published.columns import Headings
@@ -23,12 +24,18 @@ _CHANGES = {
 }
 
 
+def entries() -> list[dict[str, str]]:
+    """Each built-in table's campaign, track, citation and description."""
+    index = built_in("ontology") / "published" / "index.csv"
+    return list(csv.DictReader(index.read_text(encoding="utf-8").splitlines()))
+
+
 def load_literature(store: StoreLike = None) -> None:
     """In one commit. A campaign that the store already has stays as it is."""
     folder = built_in("ontology") / "published"
-    headings = Headings(lambda name: _CHANGES.get(name) or lookup(name))
+    headings = Headings(cache(lambda name: _CHANGES.get(name) or lookup(name)))
     with Store.at(store).write() as change:
-        for entry in csv.DictReader((folder / "index.csv").read_text(encoding="utf-8").splitlines()):
+        for entry in entries():
             name, citation, path = entry["campaign"], entry["citation"], folder / f"{entry['campaign']}.csv"
             if not change.has(campaign_iri(change.base, name)):
                 campaign = new_campaign(change, name, entry["track"], None, citation)
