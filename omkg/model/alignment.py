@@ -68,6 +68,8 @@ class Alignment:
     written: tuple[Sequence[Cell], Sequence[float]] | None = field(default=None, compare=False, repr=False)
     # False for a table with no confidences.
     graded: bool = field(default=True, compare=False, repr=False)
+    # What an EDOAL file says that its named entities are: Class, Relation, Property or Instance.
+    categories: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def of(cls, correspondences: Iterable[Sequence[Any]], name: str = "alignment") -> "Alignment":
