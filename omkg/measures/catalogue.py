@@ -9,7 +9,7 @@ from omkg.measures.families.coherence import LOGICAL
 from omkg.measures.families.compliance import COMPLIANCE, f_family
 from omkg.measures.families.consensus import PEERS
 from omkg.measures.families.curves import BEST_THRESHOLD, CURVE
-from omkg.measures.families.efficiency import EFFICIENCY
+from omkg.measures.families.efficiency import EFFICIENCY, USAGE
 from omkg.measures.families.hits import HITS, hits_family
 from omkg.measures.families.interoperability import INTEROPERABILITY
 from omkg.measures.families.multiplicity import MULTIPLICITY
@@ -43,6 +43,7 @@ FAMILIES = (
     WITH_INPUT,
     GAIN,
     *EFFICIENCY,
+    *USAGE,
     INTEROPERABILITY,
     *REPORTED,
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from omkg.measures.aggregation import HEADLINE, Cubes, Repeats, bound_of, home_of, is_macro, is_unknown, total
-from omkg.measures.families.efficiency import EFFICIENCY
+from omkg.measures.families.efficiency import EFFICIENCY, USAGE
 from omkg.model.alignment import EQUIVALENT, Cell
 from omkg.model.measure import Measure
 from omkg.model.ontology import ALL
@@ -14,8 +14,8 @@ from omkg.model.profile import Headline
 from omkg.model.run import Run
 from omkg.model.track import FAILURES, OK, UNREADABLE, Submission
 
-# A matcher that crashes early has not been quick.
-_SPOILT_BY_FAILURE = {family.id for family in EFFICIENCY}
+# A matcher that crashes early has not been quick, or cheap.
+_SPOILT_BY_FAILURE = {family.id for family in (*EFFICIENCY, *USAGE)}
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,21 @@ from omkg.model.errors import OmkgError
 from omkg.model.names import check_name
 from omkg.model.rows import RESERVED_COLUMNS
 
+Level = str | int | float
 # A factor's name is also a column's, and a variable in SPARQL.
 FACTOR_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,39}")
 _BARE = re.compile(r"[-+.\d]+|true|false|yes|no|on|off|none", re.IGNORECASE)
+
+
+def level_of(text: str) -> Level:
+    """A number, where that is written as the text is, so that 5 sorts before 10. A version such as 1.10 is text."""
+    if re.fullmatch(r"0|-?[1-9]\d{0,14}", text):
+        return int(text)
+    return float(text) if re.fullmatch(r"-?\d{1,5}\.\d{1,5}", text) and str(float(text)) == text else text
+
+
+def text_of_level(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value).strip()
 
 
 def system_name(tool: str, factors: Mapping[str, str]) -> str:

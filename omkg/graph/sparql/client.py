@@ -4,7 +4,7 @@ import http.client
 import time
 import urllib.error
 import urllib.request
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from omkg.graph.sparql.credentials import Credentials
@@ -23,8 +23,10 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
 
 class Client:
-    def __init__(self, url: str, timeout: float = 60, *, credentials: bool = False) -> None:
-        """With `credentials`, it signs in with OMKG_TOKEN, or OMKG_USER and OMKG_PASSWORD."""
+    def __init__(
+        self, url: str, timeout: float = 60, *, credentials: Literal["never", "if-asked", "always"] = "never"
+    ) -> None:
+        """The `credentials` are OMKG_TOKEN, or OMKG_USER and OMKG_PASSWORD. An open server does not ask for them."""
         try:
             parts = urlsplit(url)
         except ValueError:
@@ -34,10 +36,10 @@ class Client:
         if not 0 < timeout <= 86_400:
             raise OmkgError("the time limit of a request must be above 0 and at most a day")
         self.url, self.timeout = url, timeout
-        self._credentials = Credentials.from_environment() if credentials else Credentials()
+        self._credentials = Credentials() if credentials == "never" else Credentials.from_environment()
         self._opener = urllib.request.build_opener(_NoRedirects(), *self._credentials.handlers(url))
-        self._opener.addheaders += self._credentials.headers()
-        self._advice = ". Set OMKG_USER and OMKG_PASSWORD, or OMKG_TOKEN" if credentials else ""
+        self._opener.addheaders += self._credentials.headers() if credentials == "always" else []
+        self._advice = ". Set OMKG_USER and OMKG_PASSWORD, or OMKG_TOKEN" if credentials != "never" else ""
 
     def send(self, request: urllib.request.Request) -> "HttpResponse":
         """Tries again, with growing pauses, after a failure that may pass."""

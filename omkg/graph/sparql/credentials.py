@@ -27,6 +27,16 @@ class _Basic(_OwnSchemeOnly, urllib.request.HTTPBasicAuthHandler):
     pass
 
 
+class _Bearer(urllib.request.BaseHandler):
+    def __init__(self, token: str) -> None:
+        self._token = token
+
+    def http_error_401(self, request: urllib.request.Request, *_: Any) -> Any:
+        if not request.has_header("Authorization"):
+            request.add_unredirected_header("Authorization", f"Bearer {self._token}")
+            return self.parent.open(request, timeout=request.timeout)  # type: ignore[union-attr]
+
+
 @dataclass(frozen=True, repr=False)
 class Credentials:
     user: str = ""
@@ -41,12 +51,12 @@ class Credentials:
         return cls(user, password, token)
 
     def handlers(self, url: str) -> list[urllib.request.BaseHandler]:
-        """Those that answer a challenge for Digest or Basic, from this address alone."""
+        """Those that answer a challenge, from this address alone."""
         if not self.user:
-            return []
+            return [_Bearer(self.token)] if self.token else []
         passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
         passwords.add_password(None, url.partition("?")[0], self.user, self.password)
-        return [_Digest(passwords), _Basic(passwords)]
+        return [_Digest(passwords), _Basic(passwords), *([_Bearer(self.token)] if self.token else [])]
 
     def headers(self) -> list[tuple[str, str]]:
         return [("Authorization", f"Bearer {self.token}")] if self.token else []

@@ -36,7 +36,7 @@ class _Wrapper(SPARQLWrapper):  # type: ignore[misc,unused-ignore]
 
 class Endpoint:
     def __init__(self, url: str, timeout: float = 60, *, credentials: bool = False) -> None:
-        self.url, self._client = url, Client(url, timeout, credentials=credentials)
+        self.url, self._client = url, Client(url, timeout, credentials="if-asked" if credentials else "never")
 
     def select(self, query: str, /, **parameters: object) -> Table:
         answer = self._ask(bind(query, parameters))

@@ -60,9 +60,11 @@ def measure_graphs(change: Change, ids: Iterable[str]) -> list[Iri]:
 
 def put_measure(change: Change, measure: Measure) -> Iri:
     """The measure's property, described in the store if the vocabulary does not describe it."""
-    if measure.id in _PROPERTIES:
-        return _PROPERTIES[measure.id]
     home = change.base / "measure" / measure.id
+    if measure.id in _PROPERTIES:
+        # A store may have defined a measure such as `tokens` before omkg did. Its tables keep that one.
+        is_own = measure != MEASURES[measure.id] and change.reader.has(home)
+        return home if is_own else _PROPERTIES[measure.id]
     iri = _property(change.base, measure)
     if home in change.written:
         return iri

@@ -24,3 +24,12 @@ EFFICIENCY = tuple(
         ),
     )
 )
+# What a matcher says that it used.
+USAGE = tuple(
+    Family(measure.id, (measure,))
+    for measure in (
+        Measure("tokens", "Tokens", "cost", "sum", "Tokens sent to and from language models.", integer=True),
+        Measure("cost", "Cost", "cost", "sum", "What the run cost, in one currency for the whole campaign."),
+        Measure("calls", "Calls", "cost", "sum", "Requests to a model or another service.", integer=True),
+    )
+)

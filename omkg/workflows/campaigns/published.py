@@ -81,7 +81,7 @@ def import_table(
 def _known_measures(reader: Reader) -> Callable[[str], Measure | None]:
     def find(name: str) -> Measure | None:
         own = reader.base / "measure" / name
-        return lookup(name) or (measure_at(reader, own) if reader.has(own) else None)
+        return measure_at(reader, own) if reader.value(own, "omkg:direction") else lookup(name)
 
     return find
 

@@ -14,6 +14,7 @@ from omkg.graph.change import Change
 from omkg.graph.copying import copy_graphs
 from omkg.graph.files import FileStore
 from omkg.graph.terms import Iri
+from omkg.graph.tools.factors import put_factors
 from omkg.graph.tools.systems import put_system
 from omkg.graph.tracks.cases import put_case, put_track
 from omkg.measures.families.compliance import SIZE_ALONE
@@ -40,6 +41,7 @@ def record(change: Change, files: FileStore, evaluation: Evaluation, scored: Seq
                 systems[submission.system] = put_system(
                     change, submission.system, version, submission.facts.tool
                 )
+                put_factors(change, systems[submission.system], submission.facts.factors)
             sha256 = files.keep(submission.alignment) if submission.alignment else None
             new = StoredRun(
                 campaign.iri,

@@ -22,7 +22,7 @@ def publish(url: str, *, resend: bool = False, timeout: Amount = 300, store: Sto
     Traceback (most recent call last):
     omkg.model.errors.OmkgError: an address starts with http:// or https://, and holds no user name or password
     """
-    home, client = Store.at(store), Client(url, seconds(timeout), credentials=True)
+    home, client = Store.at(store), Client(url, seconds(timeout), credentials="always")
     reader, revisions = home.open_public()
     sent = home.ledgers.read(url)
     withdrawn = sorted(sent.keys() - revisions.keys())

@@ -18,6 +18,7 @@ VALID = f"""
 <:harvest> a omkg:Harvest ; rdfs:label "h" ; dcterms:identifier "h" ; omkg:harvestDigest "0" .
 <:tool> a omkg:Tool ; rdfs:label "T" .
 <:system> a omkg:System ; rdfs:label "T" ; doap:revision "1" ; omkg:tool <:tool> .
+<:factor> a omkg:Factor ; rdfs:label "k" ; omkg:level 5 .
 <:track> a omkg:Track ; rdfs:label "t" .
 <:test> a omkg:TestCase ; rdfs:label "t" ; dcat:inSeries <:track> ; omkg:file <:file> .
 <:file> a omkg:TestFile ; omkg:role "source" ; omkg:classification omkg:OntologyFile ;
@@ -50,6 +51,7 @@ BREACHES = [
     ("Harvest", ' ; omkg:harvestDigest "0"', ""),
     ("Tool", 'omkg:Tool ; rdfs:label "T"', "omkg:Tool"),
     ("System", "omkg:tool <:tool>", "omkg:tool <:track>"),
+    ("Factor", 'rdfs:label "k"', 'rdfs:label "k }"'),
     ("Track", 'omkg:Track ; rdfs:label "t"', 'omkg:Track ; rdfs:label ""'),
     ("TestCase", "dcat:inSeries <:track> ;", ""),
     ("TestFile", 'omkg:role "source"', 'omkg:role "left"'),
