@@ -32,9 +32,10 @@ class _Bearer(urllib.request.BaseHandler):
         self._token = token
 
     def http_error_401(self, request: urllib.request.Request, *_: Any) -> Any:
-        if not request.has_header("Authorization"):
-            request.add_unredirected_header("Authorization", f"Bearer {self._token}")
-            return self.parent.open(request, timeout=request.timeout)  # type: ignore[union-attr]
+        if request.has_header("Authorization"):
+            return None
+        request.add_unredirected_header("Authorization", f"Bearer {self._token}")
+        return self.parent.open(request, timeout=request.timeout)
 
 
 @dataclass(frozen=True, repr=False)

@@ -126,7 +126,7 @@ def test_utf_16_xml_and_a_workbook(read):
         (xml(cell() * 3)[:-30], "truncated"),
         (xml(cell() * 3).removesuffix("</Alignment></rdf:RDF>"), "truncated"),
         ("<html><body>404</body></html>", "not RDF"),
-        (gzip.compress(b"x" * 1000)[:-9], "truncated gzip"),
+        (gzip.compress(b"x" * 1000, mtime=0)[:-9], "truncated gzip"),
         (f"{A}é\t{B}".encode("latin-1"), "UTF-8"),
     ],
 )
