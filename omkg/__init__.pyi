@@ -32,6 +32,7 @@ from .workflows.alignments.sampling import sample as sample
 from .workflows.alignments.score import score as score
 from .workflows.alignments.sweep import sweep as sweep
 from .workflows.analysis.compare import compare as compare
+from .workflows.analysis.effects import effects as effects
 from .workflows.analysis.listing import listing as listing
 from .workflows.analysis.plot import plot as plot
 from .workflows.analysis.query import query as query

@@ -1,4 +1,4 @@
-"""omkg compare"""
+"""omkg compare, omkg effects"""
 
 from typing import Any
 
@@ -18,6 +18,8 @@ from omkg.views.comparison.pairs import CORRECTIONS, METHODS
 @options.ontologies
 @reading.rules
 @options.listed("--measures", "-m", help="What to compare by.  [default: f1]")
+@click.option("--by", metavar="FACTOR", help="Compare this factor's levels, not systems.")
+@options.systems_where
 @options.listed("--test", "tests", help="Only these test cases.")
 @click.option(
     "--show",
@@ -46,6 +48,7 @@ def compare(subjects: tuple[str, ...], no_store: bool, **given: Any) -> Table:
     omkg compare CAMPAIGN                   every pair of its systems
     omkg compare CAMPAIGN A                 one against each other
     omkg compare CAMPAIGN A B               two of them
+    omkg compare CAMPAIGN --by FACTOR       every pair of a factor's levels
     omkg compare CAMPAIGN TOOL --to LATER   a tool in two campaigns
     omkg compare OLD NEW --reference FILE   two alignments, with no store
     omkg compare OLD NEW                    what changed between two releases
@@ -57,3 +60,19 @@ def compare(subjects: tuple[str, ...], no_store: bool, **given: Any) -> Table:
     if table.errors and "lost" in table.columns:
         say("Note: --show cells lists the cells that were gained and lost")
     return table
+
+
+@click.command()
+@click.argument("campaign")
+@options.listed("--measures", "-m", help="[default: f1]")
+@options.listed("--by", help="Only these factors.")
+@options.systems_where
+@options.listed("--test", "tests", help="Only these test cases.")
+@click.option("--alpha", type=float, default=0.05, show_default=True, help="What the interval leaves out.")
+@options.prints_table
+@options.with_store
+def effects(**given: Any) -> Table:
+    """Show each level's mean effect on a measure, paired over the other factors, with an interval."""
+    from omkg.workflows.analysis.effects import effects as find_effects
+
+    return find_effects(**given)

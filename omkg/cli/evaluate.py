@@ -19,6 +19,13 @@ scheduler = click.option(
 @click.option("--campaign", metavar="NAME", help="The campaign to store the results in.")
 @reading.pattern
 @click.option("--system", metavar="NAME", help="The one system that all the results are from.")
+@click.option(
+    "--factor",
+    "factors",
+    multiple=True,
+    metavar="NAME[=LEVEL]",
+    help="A factor's column, or the level that all the results have.",
+)
 @reading.rules
 @options.measures
 @options.by

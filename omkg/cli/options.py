@@ -140,4 +140,7 @@ measure_inputs = together(
     sample,
     click.option("--unaided", metavar="CAMPAIGN", help="The same systems, run without the input alignment."),
 )
+systems_where = click.option(
+    "--where", multiple=True, metavar="TEST", help="Only systems such as model=small or k>=5."
+)
 endpoint = click.option("--endpoint", metavar="URL", help="Ask this SPARQL endpoint instead of the store.")

@@ -15,6 +15,9 @@ from omkg.cli.console import say
 @click.option("--measure", "-m", metavar="NAME", help="[default: f1; for scaling, runtime]")
 @options.listed("--system", "--tool", "systems", help="Only these systems, or tools in any spelling.")
 @options.listed("--test", "tests", help="Only these test cases, or test groups.")
+@options.systems_where
+@click.option("--cost", metavar="MEASURE", help="For runtime: another cost, such as tokens.")
+@click.option("--by", metavar="FACTOR", help="Colour the points by this factor; for effects, only this one.")
 @click.option("--title", metavar="TEXT", help="Instead of the usual title; '' for none.")
 @click.option("--format", "format_", type=click.Choice(["svg", "png", "pdf"]), help="[default: by --output]")
 @click.option("-o", "--output", metavar="FILE", help="- for standard output.  [default: KIND.svg]")
@@ -29,10 +32,11 @@ def plot(
     precision-recall     precision against recall, as the threshold falls
     threshold            F1 against the confidence threshold
     heatmap              systems by test cases
-    runtime              quality against run time
+    runtime              quality against run time, or any other cost
     years                tools over the years; needs no CAMPAIGNS
     scaling              run time against the size of the ontologies
     critical-difference  mean ranks, and which of them differ
+    effects              each level's effect, for an experiment with factors
     """
     from omkg.views.plots.digraph import picture_format
     from omkg.workflows.analysis.plot import plot as draw

@@ -23,7 +23,7 @@ from omkg.workflows.campaigns import published
     multiple=True,
     callback=options.assigned,
     metavar="HEADING=ROLE",
-    help="Read a column as a known measure, or as system, test or ignore.",
+    help="Read a column as a known measure, as system, test, factor, repeat or ignore, or by a pattern.",
 )
 @click.option(
     "--test", metavar="NAME", help="The test case that the figures are for.  [default: the whole track]"

@@ -156,14 +156,19 @@ def private_graphs(reader: Reader) -> set[Iri]:
 
 
 def _unneeded(reader: Reader, hidden: set[Iri]) -> set[Iri]:
+    factors = set(reader.instances("omkg:Factor"))
+
     def is_used(link: str, value: NamedNode | None, *ignored: Iri) -> bool:
         users = (quad.graph_name for quad in reader.database.quads_for_pattern(None, NamedNode(link), value))
         return any(
-            isinstance(user, NamedNode) and user.value not in hidden and user.value not in ignored
+            isinstance(user, NamedNode)
+            and user.value not in hidden
+            and user.value not in ignored
+            and user.value not in factors
             for user in users
         )
 
-    # A tool's registration needs it, and a mere alias does not.
+    # A tool's registration needs it, and a mere alias or factor does not.
     supporting = {
         iri
         for kind, links in _SUPPORTING.items()

@@ -50,14 +50,6 @@ def home_of(measure: Measure, cubes: Cubes) -> str | None:
     return max(able, key=lambda name: len(cubes[name]), default=None)
 
 
-def by_repeat(runs: Iterable[Run], cube: str | None, kind: str) -> Repeats:
-    """The runs' observations in one cube, for one kind of entity."""
-    repeats: dict[int, list[Scores | None]] = {}
-    for run in runs:
-        repeats.setdefault(run.submission.repeat, []).append(run.scores(cube, kind))
-    return list(repeats.values())
-
-
 def is_unknown(measure: Measure, run: Run) -> bool:
     """Whether the measure applies to the run, but could not be worked out."""
     return any(seen.scores.values.get(measure.unknown_if) for seen in run.observations)

@@ -19,6 +19,7 @@ from omkg.measures.families.residual import RESIDUAL
 from omkg.measures.families.sampling import SAMPLED
 from omkg.measures.families.semantic import SEMANTIC
 from omkg.measures.families.uncertain import UNCERTAIN
+from omkg.measures.families.validation import VALIDATION
 from omkg.measures.families.weighted import WEIGHTED
 from omkg.measures.family import Family
 from omkg.model.errors import OmkgError, unknown
@@ -37,6 +38,7 @@ FAMILIES = (
     CURVE,
     *UNCERTAIN,
     *HITS,
+    *VALIDATION,
     *MULTIPLICITY,
     *PEERS,
     *SAMPLED,

@@ -9,7 +9,7 @@ from omkg.measures.direction import orient
 from omkg.measures.questions import as_submitted, asked, has_pools
 from omkg.measures.spelling import pick, respell
 from omkg.measures.task import MatchingTask, T, is_denial, without_denials
-from omkg.model.alignment import EQUIVALENT, NO_MATCH, Alignment, Cell, Cells
+from omkg.model.alignment import DENIED, EQUIVALENT, NO_MATCH, Alignment, Cell, Cells
 from omkg.model.ontology import KINDS
 
 
@@ -76,12 +76,33 @@ class Comparison:
 def judge(alignment: Alignment, task: MatchingTask, system: str = "") -> Comparison:
     alignment = as_submitted(alignment, task)
     if task.profile.minimum_confidence:
-        alignment = alignment.above(task.profile.minimum_confidence)
+        alignment = _above(alignment, task.profile.minimum_confidence)
     alignment = orient(pick(respell(alignment, task), task), task)
-    found = task.scored(without_denials(alignment))
-    if task.reference is not None and task.profile.completeness != "complete":
-        found = {cell: confidence for cell, confidence in found.items() if _is_judged(cell, task)}
-    return Comparison(task, alignment, found, task.expected, system)
+    return Comparison(task, alignment, counted(without_denials(alignment), task), task.expected, system)
+
+
+def counted(cells: Cells, task: MatchingTask) -> Cells:
+    """Those that the profile lets count, and the reference can judge."""
+    found = task.scored(cells)
+    if task.reference is None or task.profile.completeness == "complete":
+        return found
+    return {cell: confidence for cell, confidence in found.items() if _is_judged(cell, task)}
+
+
+def _above(alignment: Alignment, threshold: float) -> Alignment:
+    """For a validator, a yes below the threshold is a no: the candidate was still judged."""
+    if not alignment.decided:
+        return alignment.above(threshold)
+    cells = (
+        (
+            source,
+            target,
+            symbol if confidence >= threshold else DENIED + symbol.removeprefix(DENIED),
+            confidence,
+        )
+        for source, target, symbol, confidence in alignment
+    )
+    return replace(alignment, cells=Alignment.of(cells).cells, only_equivalences=False)
 
 
 def _is_judged(cell: Cell, task: MatchingTask) -> bool:

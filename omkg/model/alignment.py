@@ -68,6 +68,8 @@ class Alignment:
     written: tuple[Sequence[Cell], Sequence[float]] | None = field(default=None, compare=False, repr=False)
     # False for a table with no confidences.
     graded: bool = field(default=True, compare=False, repr=False)
+    # True where the file says yes or no to each cell, even if it is always yes.
+    decided: bool = field(default=False, compare=False, repr=False)
     # What an EDOAL file says that its named entities are: Class, Relation, Property or Instance.
     categories: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from omkg.model.measure import SAME_SCORE, Measure
-from omkg.model.rows import BOUND_SUFFIX, Row, bound_in, competes, conditions_among, is_number, sign_of
+from omkg.model.rows import (
+    BOUND_SUFFIX,
+    SPREAD_SUFFIX,
+    Row,
+    bound_in,
+    competes,
+    conditions_among,
+    is_number,
+    sign_of,
+)
 
 ABSENT = "–"
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -44,12 +53,11 @@ def printable(text: str) -> str:
 
 
 def shown_columns(table: Tabular) -> list[str]:
-    """The columns without those of bounds, which are shown as a sign on their value."""
-    return [
-        name
-        for name in table.columns
-        if not (name.endswith(BOUND_SUFFIX) and name.removesuffix(BOUND_SUFFIX) in table.columns)
-    ]
+    """The columns without those of bounds and spreads, which are shown with their value."""
+    attached = {name + BOUND_SUFFIX for name in table.columns} | {
+        name + SPREAD_SUFFIX for name in table.measures
+    }
+    return [name for name in table.columns if name not in attached]
 
 
 def numeric_columns(table: Tabular) -> set[str]:
@@ -65,7 +73,7 @@ def shown_rows(table: Tabular, most: int | None = None) -> list[list[Shown]]:
     return [
         [
             Shown(
-                sign_of(bound_in(row, name)) + text_of(row[name], name in numeric),
+                _value(row, name, table.measures.get(name), name in numeric),
                 name in numeric,
                 (index, name) in best,
             )
@@ -73,6 +81,17 @@ def shown_rows(table: Tabular, most: int | None = None) -> list[list[Shown]]:
         ]
         for index, row in enumerate(table.rows[:most])
     ]
+
+
+def _value(row: Row, name: str, measure: Measure | None, numeric: bool) -> str:
+    spread = row.get(name + SPREAD_SUFFIX) if measure else None
+    if measure is None or spread is None:
+        return sign_of(bound_in(row, name)) + text_of(row[name], numeric)
+    if measure.integer or abs(row[name]) >= 1000:
+        places = 0 if abs(row[name]) >= 1000 else 1
+        return f"{row[name]:.{places}f} ± {spread:.{places}f}"
+    is_small = 0 < abs(row[name]) < 0.0005
+    return f"{text_of(float(row[name]))} ± {text_of(spread) if is_small else f'{spread:.3f}'}"
 
 
 def text_of(value: Any, numeric: bool = False) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from omkg.model.measure import Bound, Measure
+from omkg.model.track import SystemFacts
 
 # The steps of an ordinal rating. Only their order means anything.
 RATINGS = {"very poor": 1, "poor": 2, "satisfactory": 3, "good": 4, "very good": 5, "excellent": 6}
@@ -17,6 +18,7 @@ class Figure:
     measure: Measure
     value: float
     bound: Bound | None = None
+    repeat: int = 1
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class ResultTable:
     figures: tuple[Figure, ...]
     # By measure id, from a row that is headed "Weight".
     weights: Mapping[str, float] = field(default_factory=dict)
+    # By the system's name.
+    systems: Mapping[str, SystemFacts] = field(default_factory=dict)
 
     @property
     def measures(self) -> tuple[Measure, ...]:

@@ -1,6 +1,6 @@
 """What the columns of a row of results mean."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from omkg.model.track import UNREADABLE
@@ -8,6 +8,8 @@ from omkg.model.track import UNREADABLE
 Row = Mapping[str, Any]
 # A column `x_bound` says in which rows `x` is only a "lower" or an "upper" bound, or "inexact".
 BOUND_SUFFIX = "_bound"
+# A column `x_sd` has the sample standard deviation of the measure `x` over repeated runs.
+SPREAD_SUFFIX = "_sd"
 _BOUND_SIGNS = {"lower": "≥", "upper": "≤", "inexact": "≈"}
 # The columns that say who was measured, as against under what conditions.
 COMPETITORS = ("system", "tool", "version")
@@ -32,9 +34,11 @@ def competes(row: Row, column: str) -> bool:
     return whole and is_number(row[column]) and not bound_in(row, column)
 
 
-def conditions_among(keys: Sequence[str]) -> list[str]:
+def conditions_among(keys: Sequence[str], factors: Collection[str] = ()) -> list[str]:
     """The keys on which rows must agree to compete. With no system among the keys, all rows of one kind do."""
-    competitors = [key for key in keys if key in COMPETITORS or key.startswith(("tool_", "system_"))]
+    competitors = [
+        key for key in keys if key in (*COMPETITORS, *factors) or key.startswith(("tool_", "system_"))
+    ]
     if not competitors:
         return [key for key in keys if key == "kind"]
     return [key for key in keys if key not in (*competitors, "status", "origin")]

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from omkg.model.display import numeric_columns, text_of
+from omkg.model.display import numeric_columns, shown_columns, text_of
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.rows import BOUND_SUFFIX, Row, bound_in, is_number, sign_of
 from omkg.model.table import Table
@@ -49,7 +49,7 @@ def chart(table: Table, *, style: str | None = None, columns: Sequence[str] = ()
 
 def _values(table: Table, keys: Sequence[str], named: Sequence[str]) -> tuple[list[str], list[str]]:
     numeric = numeric_columns(table)
-    able = [name for name in table.columns if name in numeric and name not in (*keys, *TALLIES)]
+    able = [name for name in shown_columns(table) if name in numeric and name not in (*keys, *TALLIES)]
     for name in set(named) - set(able):
         raise unknown("column of numbers", name, able)
     if not able:

@@ -15,6 +15,7 @@ from omkg.measures.aggregation import Cubes, home_of
 from omkg.measures.catalogue import find_measure
 from omkg.measures.results import Errors, SystemResults
 from omkg.model.errors import OmkgError, unknown
+from omkg.model.factors import Level
 from omkg.model.measure import Measure, leading_measure
 from omkg.model.names import Names, names
 from omkg.model.ontology import ALL
@@ -23,8 +24,9 @@ from omkg.model.rows import Row
 from omkg.model.run import Observation, Run
 from omkg.model.track import UNREADABLE, Submission
 from omkg.views.cube.answer import answer
-from omkg.views.cube.conditions import Condition
-from omkg.views.cube.plan import lacking_measures
+from omkg.views.cube.conditions import Condition, Conditions, parse_conditions
+from omkg.views.cube.dimensions import Factors, factor_dimensions, find_dimension
+from omkg.views.cube.plan import lacking_measures, plan_view
 from omkg.views.cube.summary import CampaignSummary, Cube, read_summary
 from omkg.views.cube.view import View
 from omkg.views.resources.cells import cell_rows
@@ -83,6 +85,10 @@ class Participant(SystemResults):
     def has_cells(self) -> bool:
         runs = [run for run in self.stored if run.status != UNREADABLE]
         return bool(runs) and all(self.reader.has(alignment_iri(run.iri)) for run in runs)
+
+    @property
+    def factors(self) -> Mapping[str, Level]:
+        return self.summary.factors.get(self.stored[0].system, {})
 
     def dataset_of(self, measure: Measure) -> Iri:
         """The data set that its values of the measure are read from."""
@@ -196,6 +202,37 @@ class Selection:
         table = answer(self.reader, View(campaigns, ("campaign", "system", *by), tuple(measures), where))
         own = {(each.campaign.name, each.system): each for each in self.participants}
         return [(each, row) for row in table if (each := own.get((row["campaign"], row["system"])))]
+
+    def where(self, conditions: Conditions) -> "Selection":
+        """Only the systems that meet conditions such as model=small or f1>0.5."""
+        if not (parsed := parse_conditions(conditions)):
+            return self
+        on_cases = (Condition.of("test", *self.tests),) if self.tests else ()
+        view = View(tuple(each.name for each in self.campaigns), ("campaign", "system"), where=parsed)
+        for by, _ in plan_view(self.reader, view).selections:
+            if by.via not in ("", "system"):
+                raise OmkgError(
+                    f"these conditions choose systems, which {by.column} does not; `tests=` chooses cases"
+                )
+        met = {
+            (row["campaign"], row["system"])
+            for row in answer(self.reader, replace(view, where=parsed + on_cases))
+        }
+        if not (
+            chosen := tuple(each for each in self.participants if (each.campaign.name, each.system) in met)
+        ):
+            raise NoDataError(f"no system of {self.title} has {' and '.join(map(str, parsed))}")
+        return replace(self, participants=chosen)
+
+    @cached_property
+    def factors(self) -> Factors:
+        return factor_dimensions(each.factors for each in self.participants)
+
+    def factor(self, name: str) -> str:
+        """The factor that a name stands for."""
+        if (found := find_dimension(name, self.factors)) not in self.factors.values() or found is None:
+            raise unknown(f"factor of {self.title}", name, self.factors)
+        return found.column
 
     def has_cells(self) -> bool:
         """Whether this reader may see the cells of every run that has any."""

@@ -3,6 +3,8 @@
 To write its table anew: PYTHONPATH=tests python tests/measures/test_catalogue_page.py
 """
 
+from dataclasses import replace
+
 import pytest
 from logic import alignment, scores, task
 from support import ROOT
@@ -57,9 +59,12 @@ def test_the_page_lists_the_catalogue():
     "family", [family for family in FAMILIES if family.compute], ids=lambda family: family.id
 )
 def test_each_family_gives_all_its_measures_within_their_ranges(family):
+    # A validator's no, and a source that is known to have no match.
+    case, (source, target, _) = equipped(), list(FOUND.cells)[1]
+    reference = replace(case.reference, cells={**case.reference.cells, (source, "null", "%"): 1.0})
     found = scores(
-        FOUND,
-        equipped(),
+        replace(FOUND, cells={**FOUND.cells, (target, source, "not ="): 1.0}),
+        replace(case, reference=reference),
         *(m.id for m in family.measures),
         system="Own",
     )

@@ -127,7 +127,7 @@ def test_nil_is_ranked_like_any_candidate_and_matches_nothing(tmp_path):
         assert row["mrr"] == pytest.approx((1 + 1 + 1 / 3) / 3)
         assert (row["rejection_rate"], row["tp"], row["fp"], row["fn"]) == (0.5, 1, 1, 0)
     with pytest.raises(omkg.FormatError, match="has no source; give the pool"):
-        omkg.score(file)
+        omkg.score(file, measures="mrr")
 
 
 def test_rankings_from_memory_are_stored_and_measured_later(tmp_path):

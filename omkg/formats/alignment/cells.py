@@ -19,6 +19,7 @@ class Collector:
     # Every row's cell and confidence, once some cell has been repeated.
     written: tuple[list[Cell], list[float]] | None = None
     graded: bool = True
+    decided: bool = False
     relations: set[str] = field(default_factory=set)
     # Whether some confidence lies outside 0 to 1.
     unbounded: bool = False
@@ -66,6 +67,7 @@ class Collector:
             unkept=tuple(unkept),
             written=self.written,
             graded=self.graded,
+            decided=self.decided,
         )
 
     def _remarks(self) -> Iterator[str]:

@@ -62,13 +62,18 @@ def holds_cells(sheet: Sheet, named: NamedRoles) -> bool:
 
 
 def _layout(sheet: Sheet, named: NamedRoles) -> tuple[Body, ColumnRoles]:
+    titles, body = headed_body(sheet, named)
+    return body, roles.assign(titles, body, named)
+
+
+def headed_body(sheet: Sheet, named: NamedRoles) -> tuple[Sequence[str], Body]:
     titles, start = _header(sheet, named)
     body = Body.below(sheet, start)
     body.check_shape(titles)
     for index, row in enumerate(sheet.rows[start:], start) if not body.rows else ():
         if sum(text.strip().startswith("#") for text in row) > 1:
             raise sheet.error("every row starts with #, like a comment; write whole IRIs", index)
-    return body, roles.assign(titles, body, named)
+    return titles, body
 
 
 def _header(sheet: Sheet, named: NamedRoles) -> tuple[Sequence[str], int]:

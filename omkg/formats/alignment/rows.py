@@ -39,6 +39,7 @@ def collect(collector: Collector, body: Body, layout: ColumnRoles) -> None:
     relations = list(map(symbols.__getitem__, stated)) if stated else [EQUIVALENT] * len(sources)
     relations = decided(sources, targets, relations, body, layout)
     collector.graded = any(body.first(1).column(layout.columns.get("confidence")))
+    collector.decided = not layout.columns.keys().isdisjoint(_DENYING)
     collector.add(sources, targets, relations, confidences(body, layout, len(sources)))
 
 

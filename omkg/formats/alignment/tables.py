@@ -14,7 +14,7 @@ _HEAD = 200_000
 
 def read(data: bytes, document: Document, columns: NamedRoles) -> Alignment:
     if sheets.is_workbook(data):
-        return _read_sheet(_only_sheet(document, columns), document, columns)
+        return _read_sheet(only_sheet(document, columns), document, columns)
     name = document.name
     long = _read_long_table(data, name, columns)
     return _read_sheet(sheets.split(decode(data, name), name), document, columns) if long is None else long
@@ -34,7 +34,7 @@ def _read_sheet(sheet: sheets.Sheet, document: Document, columns: NamedRoles) ->
     return delimited.read(sheet, columns) if start is None else sssom.read(sheet, start, document, columns)
 
 
-def _only_sheet(document: Document, columns: NamedRoles) -> sheets.Sheet:
+def only_sheet(document: Document, columns: NamedRoles) -> sheets.Sheet:
     """A workbook may also have sheets of notes."""
     found = [sheet for sheet in sheets.read_sheets(document) if delimited.holds_cells(sheet, columns)]
     if len(found) != 1:

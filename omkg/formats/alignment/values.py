@@ -31,7 +31,7 @@ def read(given: Any, name: str, named: NamedRoles) -> Alignment:
         if not isinstance(listed, list) or not all(isinstance(each, Mapping) for each in listed):
             raise FormatError(name, "`mappings` is not a list of records")
         return sssom.read_records(listed, given, name, named)
-    sheet = _sheet(given, name, named)
+    sheet = sheet_of(given, name, named)
     if len(sheet.rows) == 1:
         return Alignment(name=name)
     body, titles = Body(sheet, sheet.rows[1:]), sheet.rows[0]
@@ -49,7 +49,7 @@ def is_several(given: Any, named: NamedRoles) -> bool:
     return not any(_is_partner(key, value) for key, value in given.items())
 
 
-def _sheet(given: Any, name: str, named: NamedRoles) -> Records:
+def sheet_of(given: Any, name: str, named: NamedRoles) -> Records:
     if hasattr(given, "collect") and hasattr(given, "collect_schema") and not hasattr(given, "height"):
         given = given.collect()
     if hasattr(given, "columns") and hasattr(given, "dtypes"):

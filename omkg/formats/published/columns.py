@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from omkg.formats.tabular.quantities import DASHES, TICKS, Quantity, is_absent, quantity, tidy
+from omkg.formats.tabular.quantities import DASHES, TICKS, Quantity, is_absent, multiple_of, quantity, tidy
 from omkg.formats.tabular.spellings import key, meanings, measure_id, split_unit
 from omkg.model.errors import FormatError, OmkgError
 from omkg.model.excerpts import excerpt, quoted
 from omkg.model.measure import Direction, Measure
 from omkg.model.notices import notify
 
-# What a column may be besides a measure: part of the system's name, part of the test's, or of no interest.
-_ROLES = ("system", "test", "ignore")
+# What a column may be besides a measure: part of the system's name, part of the test's, a factor, and so on.
+_COUNTED_USAGE = ("tokens", "calls")
+_ROLES = ("system", "test", "factor", "repeat", "ignore")
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Headings:
 
     # Gives the known measure with an id, if there is one.
     lookup: Callable[[str], Measure | None]
-    # By heading: "benefit" or "cost" to define a measure, the id of a known one, or one of the roles.
+    # By heading: "benefit" or "cost" to define a measure, the id of a known one, one of the roles, or a pattern.
     told: Mapping[str, str] = field(default_factory=dict)
 
     def told_as(self, heading: str) -> str | None:
@@ -34,7 +35,7 @@ class Headings:
         return self.told.get(self.told_as(heading) or "")
 
     def measure(self, heading: str) -> Measure | None:
-        if (told := self.meaning(heading)) in _ROLES:
+        if (told := self.meaning(heading)) in _ROLES or "{" in (told or ""):
             return None
         known = self._spelt(heading[:200])
         if told is None or (known and known.direction == told):
@@ -92,6 +93,10 @@ def read_column(
     if _unmarked_percentages(values, measure):
         notify(f"the column {heading!r} is read as percentages")
         values = [v._replace(value=round(v.value / 100, 14)) if v and v.bare else v for v in values]
+    if measure.id in _COUNTED_USAGE and measure.integer:
+        # Papers give these in thousands or millions, and as means.
+        scale = multiple_of(unit)
+        values = [v and v._replace(value=round(v.value * scale)) for v in values]
     if measure.unit == "bytes":
         values = [v and v._replace(value=round(v.value)) for v in values]
     for index, value in enumerate(values):

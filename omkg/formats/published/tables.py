@@ -1,57 +1,34 @@
 """Tables of results as people publish them: a row per system and a column per measure, or the reverse."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from omkg.formats.published import melt
 from omkg.formats.published.columns import Headings, read_column
 from omkg.formats.published.documents import TestTable, tables_in
 from omkg.formats.published.grids import ResultGrid, find_grid
 from omkg.formats.published.pages import DocumentTable
-from omkg.formats.tabular.quantities import decimal_marks, is_absent, is_figure, is_rating, truth
+from omkg.formats.published.subjects import (
+    REMARKS,
+    RowSubject,
+    Sides,
+    plain_name,
+    stated_sides,
+    telling_apart,
+)
+from omkg.formats.tabular.quantities import decimal_marks, is_absent, is_figure, is_rating
 from omkg.formats.tabular.sheets import Sheet, heading, number
 from omkg.formats.tabular.spellings import key
 from omkg.model import limits
-from omkg.model.errors import FormatError, unknown
+from omkg.model.errors import FormatError, OmkgError, unknown
 from omkg.model.excerpts import excerpt, quoted
 from omkg.model.measure import Measure
+from omkg.model.names import in_natural_order
 from omkg.model.notices import notify
 from omkg.model.published import Figure, ResultTable
 from omkg.model.track import Document
 
-_SYSTEM = (
-    *("system", "matcher", "tool", "systemname", "matchingsystem", "participant", "method", "name"),
-    *("model", "llm"),
-)
-_TEST = ("test", "testcase", "task", "case")
-# These name the tests only where they vary, beside a column for the systems.
-_OTHER_TESTS = ("pair", "subset", "ontologyname", "alignment", "dataset")
-_REMARKS = ("", "rank", "no", "source", "note", "notes", "comment", "comments")
 _SUMMARIES = ("average", "avg", "mean", "median", "total")
-_FOOTNOTES = "*∗†‡"
-
-
-@dataclass(frozen=True)
-class _Sides:
-    """The columns that say what a row is about. With none for the system, the heading names it."""
-
-    systems: tuple[int, ...]
-    tests: tuple[int, ...]
-    # Columns of yes and no that tell a system's rows apart.
-    settings: tuple[int, ...] = ()
-
-    @property
-    def first(self) -> int:
-        return (self.systems or self.tests)[0]
-
-    def system(self, grid: ResultGrid, row: int) -> str:
-        stated = ((grid.cell(grid.header, at), truth(grid.cell(row, at))) for at in self.settings)
-        settings = "".join(f" ({_name(title)}: {'yes' if on else 'no'})" for title, on in stated)
-        return _joined(grid, row, self.systems) + settings
-
-    def test(self, grid: ResultGrid, row: int) -> str:
-        return _joined(grid, row, self.tests)
 
 
 def read_table(document: Document, headings: Headings, sheet: str | None = None) -> ResultTable:
@@ -94,15 +71,20 @@ def _together(grids: Sequence[ResultGrid], headings: Headings) -> ResultTable:
         notify(notice)
     figures = tuple(figure for table in tables for figure in table.figures)
     untested = sum(not all(figure.test for figure in table.figures) for table in tables)
-    if untested > 1 or len({(each.system, each.test, each.measure.id) for each in figures}) < len(figures):
+    if untested > 1 or len(
+        {(each.system, each.test, each.measure.id, each.repeat) for each in figures}
+    ) < len(figures):
         raise _several([grid.sheet for grid in named])
     if len(figures) > limits.TABLE_FIGURES:
         raise FormatError(grids[0].sheet.file, f"more than the limit of {limits.TABLE_FIGURES:,} figures")
-    return ResultTable(figures, {name: weight for table in tables for name, weight in table.weights.items()})
+    weights = {name: weight for table in tables for name, weight in table.weights.items()}
+    return ResultTable(
+        figures, weights, {name: each for table in tables for name, each in table.systems.items()}
+    )
 
 
 def _lacks_systems(grid: ResultGrid, headings: Headings) -> bool:
-    return not grid.groups and not _sides(grid, headings, _lines(grid)).systems
+    return not grid.groups and not stated_sides(grid, headings, _lines(grid)).name_systems
 
 
 def _lines(grid: ResultGrid) -> list[int]:
@@ -118,64 +100,26 @@ def _lines(grid: ResultGrid) -> list[int]:
 
 def _read(grid: ResultGrid, headings: Headings) -> ResultTable:
     lines = _lines(grid)
-    sides = _sides(grid, headings, lines)
-    if not sides.systems and not (sides.tests and grid.groups):
+    sides = stated_sides(grid, headings, lines)
+    if not sides.name_systems and not (sides.tests and grid.groups):
         raise grid.error("no column names the systems; head one 'System'", grid.header, 0)
-    weights = _weights_line(grid, lines, sides.first)
+    weights = _weights_line(grid, lines, sides.columns[0])
     lines = [row for row in lines if row != weights and not _is_summary(grid, row, sides)]
-    _check_lines(grid, lines, sides.first)
-    sides = _with_settings(grid, headings, lines, sides)
-    taken = {*sides.systems, *sides.tests, *sides.settings}
-    measures = {**grid.measures, **_further_measures(grid, headings, lines, taken)}
-    figures = tuple(_figures(grid, measures, lines, sides))
+    _check_lines(grid, lines, sides.columns[0])
+    sides = telling_apart(grid, headings, lines, sides)
+    measures = {**grid.measures, **_further_measures(grid, headings, lines, set(sides.columns))}
+    about = {row: sides.subject(grid, row) for row in lines}
+    figures = tuple(_figures(grid, measures, about))
     if not figures:
-        raise grid.error("there are no figures under this header", grid.header, sides.first)
-    if idle := {sides.system(grid, row) for row in lines} - {figure.system for figure in figures} - {""}:
+        raise grid.error("there are no figures under this header", grid.header, sides.columns[0])
+    if idle := {each.system for each in about.values()} - {figure.system for figure in figures} - {""}:
         where = grid.sheet.name and f" in {quoted(grid.sheet.name)}"
         notify(f"no figures for {excerpt(', '.join(sorted(idle)))}{where}")
-    return ResultTable(figures, {} if weights is None else _weights(grid, measures, weights))
+    systems = {each.system: each.facts for each in about.values()}
+    return ResultTable(figures, {} if weights is None else _weights(grid, measures, weights), systems)
 
 
-def _sides(grid: ResultGrid, headings: Headings, lines: list[int]) -> _Sides:
-    """The columns whose headings say so, and those that the user adds. Or else the first that holds words."""
-    told = [headings.meaning(title) for title in grid.titles]
-
-    def columns(side: str, spellings: tuple[str, ...]) -> tuple[int, ...]:
-        free = {heading(title) for title, meaning in zip(grid.titles, told, strict=True) if not meaning}
-        named = grid.column_named(tuple(word for word in spellings if word in free))
-        stated = [at for at, meaning in enumerate(told) if meaning == side]
-        return tuple(stated if named is None else [named, *stated])
-
-    varying = {
-        heading(title)
-        for at, title in enumerate(grid.titles)
-        if len({grid.cell(row, at) for row in lines}) > 1
-    }
-    systems = columns("system", _SYSTEM)
-    tests = columns("test", (*_TEST, *(word for word in _OTHER_TESTS if systems and word in varying)))
-    wordy = (
-        column
-        for column in range(min(grid.measures))
-        if column not in tests and (column >= len(told) or not told[column])
-        if not lines or any(sign.isalpha() for row in lines for sign in grid.cell(row, column))
-    )
-    return _Sides(systems or tuple(wordy)[:1], tests)
-
-
-def _with_settings(grid: ResultGrid, headings: Headings, lines: list[int], sides: _Sides) -> _Sides:
-    """Bio-ML lists a system twice, with and without training data."""
-    if len({(sides.system(grid, row), sides.test(grid, row)) for row in lines}) == len(lines):
-        return sides
-    settings = tuple(
-        column
-        for column, title in enumerate(grid.titles)
-        if column not in grid.measures and not headings.meaning(title)
-        if all(truth(grid.cell(row, column)) is not None for row in lines)
-    )
-    return replace(sides, settings=settings)
-
-
-def _is_summary(grid: ResultGrid, row: int, sides: _Sides) -> bool:
+def _is_summary(grid: ResultGrid, row: int, sides: Sides) -> bool:
     for column in (*sides.systems[:1], *sides.tests[:1]):
         first, *rest = grid.cell(row, column).casefold().split() or [""]
         if heading(first) in _SUMMARIES and rest[:1] in ([], ["over"], ["of"], ["across"]):
@@ -185,19 +129,10 @@ def _is_summary(grid: ResultGrid, row: int, sides: _Sides) -> bool:
     return False
 
 
-def _name(cell: str) -> str:
-    printable = "".join(sign if sign.isprintable() else " " for sign in cell.strip(_FOOTNOTES + "⇕"))
-    return " ".join(printable.split())
-
-
-def _joined(grid: ResultGrid, row: int, columns: Sequence[int]) -> str:
-    return " ".join(filter(None, (_name(grid.cell(row, column)) for column in columns)))
-
-
 def _check_lines(grid: ResultGrid, lines: list[int], side: int) -> None:
     width = len(grid.titles)
     for row in lines:
-        if not _name(grid.cell(row, side)):
+        if not plain_name(grid.cell(row, side)):
             raise grid.error("these figures have no system's name", row, side)
         # An unquoted comma in a number shifts every later value into the wrong column.
         if not grid.sheet.is_typed and any(cell.strip() for cell in grid.rows[row][width:]):
@@ -232,7 +167,7 @@ def _further_measures(
     further, left_out = {}, []
     for column, title in enumerate(grid.titles):
         cells = [cell for row in lines if not is_absent(cell := grid.cell(row, column))]
-        if column in grid.measures or column in taken or heading(title) in _REMARKS or not cells:
+        if column in grid.measures or column in taken or heading(title) in REMARKS or not cells:
             continue
         if first := column == 0 and headings.measure(title):
             further[column] = first
@@ -241,7 +176,7 @@ def _further_measures(
         elif all(map(is_rating, cells)):
             further[column] = headings.define(title, "benefit")
         else:
-            left_out.append(quoted(_name(title)))
+            left_out.append(quoted(plain_name(title)))
     if left_out:
         listed = excerpt(", ".join(left_out), 200)
         subject = f"the column {listed} is" if len(left_out) == 1 else f"the columns {listed} are"
@@ -250,14 +185,14 @@ def _further_measures(
 
 
 def _figures(
-    grid: ResultGrid, measures: Mapping[int, Measure], lines: list[int], sides: _Sides
+    grid: ResultGrid, measures: Mapping[int, Measure], about: Mapping[int, RowSubject]
 ) -> Iterator[Figure]:
+    lines, repeats = list(about), _repeat_numbers(about.values())
     marks = decimal_marks(grid.cell(row, column) for row in lines for column in measures)
     # A workbook's numbers come with a point, whatever its cells of text use.
     marks |= {"."} if grid.sheet.is_typed else set()
-    about = {row: (sides.system(grid, row), sides.test(grid, row)) for row in lines}
     whole = grid.sheet.name if isinstance(grid.sheet, TestTable) else ""
-    seen: dict[tuple[str, str, str], int] = {}
+    seen: dict[tuple[str, str, str, int], int] = {}
     for column, measure in measures.items():
         values = read_column(
             grid.cell(grid.header, column),
@@ -266,18 +201,34 @@ def _figures(
             marks,
             lambda cause, index, column=column: grid.error(cause, lines[index], column),  # type: ignore[misc]
         )
-        group = _name(grid.groups.get(column, ""))
+        group = plain_name(grid.groups.get(column, ""))
         for row, value in zip(lines, values, strict=True):
-            system = about[row][0] or group
-            case = " ".join(filter(None, (whole, about[row][1], group if sides.systems else "")))
+            system, repeat = about[row].system or group, repeats[about[row].system][about[row].repeat]
+            case = " ".join(filter(None, (whole, about[row].test, group if about[row].system else "")))
             if not system:
                 raise grid.error("these figures have no system's name", grid.header, column)
-            if (system, case, measure.id) in seen:
+            if (place := (system, case, measure.id, repeat)) in seen:
                 cause = f"a second {measure.id} for {excerpt(system + (case and f' on {case}'))}"
-                raise grid.error(cause + _difference(grid, seen[system, case, measure.id], row), row, column)
-            seen[system, case, measure.id] = row
+                raise grid.error(cause + _difference(grid, seen[place], row), row, column)
+            seen[place] = row
             if value:
-                yield Figure(system, case, measure, value.value, value.bound)
+                yield Figure(system, case, measure, value.value, value.bound, repeat)
+
+
+def _repeat_numbers(subjects: Iterable[RowSubject]) -> dict[str, dict[str, int]]:
+    """By system, the number of each repeat. Every repeat must have the same tests, or their totals would differ."""
+    tests: dict[str, dict[str, set[str]]] = {}
+    for each in subjects:
+        tests.setdefault(each.system, {}).setdefault(each.repeat, set()).add(each.test)
+    for system, own in tests.items():
+        if len(set(map(frozenset, own.values()))) > 1:
+            raise OmkgError(
+                f"the repeats of {system} are not all on the same tests, so they cannot be averaged"
+            )
+    return {
+        system: {name: number for number, name in enumerate(in_natural_order(own), 1)}
+        for system, own in tests.items()
+    }
 
 
 def _difference(grid: ResultGrid, first: int, second: int) -> str:
@@ -290,5 +241,5 @@ def _difference(grid: ResultGrid, first: int, second: int) -> str:
     ]
     if not titles:
         return ""
-    remedy = f'`columns={{"{titles[-1]}": "system"}}` makes a column part of the system\'s name'
-    return f". The rows differ in {excerpt(', '.join(titles))}; {remedy}, and the role test of the test's"
+    remedy = f'`columns={{"{titles[-1]}": "factor"}}` makes a column a factor'
+    return f". The rows differ in {excerpt(', '.join(titles))}; {remedy}, and the roles test and repeat what they say"

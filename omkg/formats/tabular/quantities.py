@@ -95,6 +95,12 @@ def quantity(text: str, base: str, unit: str, marks: set[str]) -> Quantity:
     return Quantity(float(f"{sign * value:.15g}"), bound, not (terms[0][1] or unit == "%"))
 
 
+def multiple_of(unit: str) -> float:
+    """What a heading's unit such as `k` or `millions` multiplies a count by."""
+    spelt = {"thousand": "k", "million": "m"}.get(unit.lower().removesuffix("s"), unit.lower())
+    return _PLAIN.get(spelt, 1)
+
+
 def _factor(own: str, heading: str, base: str) -> float:
     if factors := _FACTORS.get(base):
         if (unit := own or heading or base) not in factors:

@@ -31,6 +31,11 @@ _MEANINGS = {
     "consistencyviolations unsatisfiableclasses": "unsatisfiable_classes avg_consistency_violations",
     "usersatisfaction subjectivesatisfaction": "satisfaction",
     "automation automated": "automatic",
+    "acc": "accuracy",
+    "youdens youdensindex youdenindex youdensj youdenj": "youden",
+    "totaltokens": "tokens",
+    "totalcost costusd": "cost",
+    "apicalls llmcalls": "calls",
     "ecp": "published_ecp",
 }
 _BY_SPELLING = {word: tuple(ids.split()) for words, ids in _MEANINGS.items() for word in words.split()}

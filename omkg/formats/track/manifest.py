@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 from omkg.formats.config.toml import TomlTable, read_toml
 from omkg.formats.folders import Folder, opened
-from omkg.formats.track.patterns import Pattern
+from omkg.formats.patterns import Pattern
 from omkg.formats.track.tracks import read_track
 from omkg.model.errors import OmkgError
 from omkg.model.profile import Completeness

@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from omkg.formats.patterns import Pattern
 from omkg.formats.track.case_names import CaseNames, words
-from omkg.formats.track.patterns import Pattern
 from omkg.formats.track.result_files import Placement, ResultFile
 from omkg.model.errors import FormatError
 from omkg.model.names import shared_start

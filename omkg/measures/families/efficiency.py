@@ -33,3 +33,5 @@ USAGE = tuple(
         Measure("calls", "Calls", "cost", "sum", "Requests to a model or another service.", integer=True),
     )
 )
+# What quality is set against unless the user says: the first of these that a campaign has.
+USUAL_COSTS = ("runtime", "cost", "tokens", "calls")

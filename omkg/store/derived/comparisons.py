@@ -30,6 +30,7 @@ class ComparisonRequest:
     method: str | None
     correction: str
     alpha: float
+    where: Sequence[str] = ()
 
     @property
     def procedure(self) -> Procedure:
@@ -37,8 +38,10 @@ class ComparisonRequest:
 
     def pairs(self, reader: Reader) -> SystemPairs:
         if self.to:
-            return between(reader, self.campaign, self.to, self.systems, self.measures, self.tests)
-        return within(reader, self.campaign, self.systems, self.measures, self.tests)
+            return between(
+                reader, self.campaign, self.to, self.systems, self.measures, self.tests, self.where
+            )
+        return within(reader, self.campaign, self.systems, self.measures, self.tests, self.where)
 
 
 def store_comparison(change: Change, request: ComparisonRequest, compared: SystemPairs, table: Table) -> None:

@@ -10,7 +10,9 @@ from omkg.model import limits
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.measure import Measure
 from omkg.model.names import Names, names
+from omkg.views.comparison.levels import level_pairs
 from omkg.views.comparison.pairs import SystemPairs, check_comparable, obstacle
+from omkg.views.cube.conditions import Conditions
 from omkg.views.results import Participant, Selection, called
 
 
@@ -32,10 +34,15 @@ def all_pairs(
 
 
 def within(
-    reader: Reader, campaign: str, systems: Sequence[str] = (), measures: Names = "f1", tests: Names = ()
+    reader: Reader,
+    campaign: str,
+    systems: Sequence[str] = (),
+    measures: Names = "f1",
+    tests: Names = (),
+    where: Conditions = (),
 ) -> SystemPairs:
     """Every pair of the named systems, or of all. A system that is named alone meets each other."""
-    selection = Selection.of(reader, [campaign], tests=tests)
+    selection = Selection.of(reader, [campaign], tests=tests).where(where)
     chosen, named = (
         _measures(selection, measures),
         [_one_system(selection, campaign, name) for name in systems],
@@ -51,14 +58,20 @@ def within(
 
 
 def between(
-    reader: Reader, old: str, new: str, systems: Sequence[str] = (), measures: Names = "f1", tests: Names = ()
+    reader: Reader,
+    old: str,
+    new: str,
+    systems: Sequence[str] = (),
+    measures: Names = "f1",
+    tests: Names = (),
+    where: Conditions = (),
 ) -> SystemPairs:
     """A system of one campaign against one of another. With no names, each tool that took part in both."""
     if old == new:
         raise OmkgError(f"{old} is named twice; to compare two of its systems, name only them")
     if len(systems) > 2:
         raise OmkgError("between two campaigns, name one tool, or a system of each")
-    selection = Selection.of(reader, [old, new], tests=tests)
+    selection = Selection.of(reader, [old, new], tests=tests).where(where)
     _check_alike(selection)
     if systems:
         pairs = [(_one_system(selection, old, systems[0]), _one_system(selection, new, systems[-1]))]
@@ -74,6 +87,13 @@ def between(
     if not pairs:
         raise OmkgError(f"no tool took part in both {old} and {new}; name a system of each")
     return check_comparable(SystemPairs(tuple(pairs), selection.cases, _measures(selection, measures)))
+
+
+def by_level(
+    reader: Reader, campaign: str, factor: str, measures: Names, tests: Names, where: Conditions
+) -> SystemPairs:
+    selection = Selection.of(reader, [campaign], tests=tests).where(where)
+    return level_pairs(selection, factor, _measures(selection, measures))
 
 
 def _check_number(systems: Sequence[Participant]) -> None:

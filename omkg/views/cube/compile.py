@@ -191,7 +191,7 @@ def _order(plan: QueryPlan) -> Iterator[str]:
 
 def _column(plan: QueryPlan, name: str) -> str:
     """The view's column that a name stands for, which may be any spelling of a measure or a dimension."""
-    by, measures = find_dimension(name), {measure.id: measure for measure in plan.measures}
+    by, measures = find_dimension(name, plan.factors), {measure.id: measure for measure in plan.measures}
     for meant in chain(
         [name, by.column if by else name], (measure.id for measure in meant_by(name, measures))
     ):

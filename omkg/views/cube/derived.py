@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from omkg.model.measure import SAME_SCORE, Measure
-from omkg.model.rows import BOUND_SUFFIX, conditions_among
+from omkg.model.rows import BOUND_SUFFIX
 from omkg.model.track import UNREADABLE
 from omkg.views.cube.clauses import group, select
 from omkg.views.cube.plan import QueryPlan
@@ -18,7 +18,7 @@ def with_derived(plan: QueryPlan, rows: Sequence[str], columns: Sequence[str]) -
     """Join the rows with themselves, on the keys that say what they were measured on."""
     own = [f"?{name}" for name in columns]
     rivals = [f"(IF({_competes(m.id, columns)}, ?{m.id}, ?_none) AS ?_rival_{m.id})" for m in plan.measures]
-    shared = [f"?{column}" for column in conditions_among([key.column for key in plan.keys])]
+    shared = [f"?{column}" for column in plan.conditions]
     pairs = [*group(rows), *group(select([*shared, *rivals], group(rows)))]
     totals = [total for measure in plan.measures for total in _totals(measure, plan.view.aggregate)]
     finishing = [

@@ -1,12 +1,16 @@
 """The metadata that results can be grouped and filtered by, each as the SPARQL that finds it."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from omkg.formats.tabular.spellings import measure_id
 from omkg.graph.campaigns.observations import KIND_IRIS
 from omkg.graph.terms import term
 from omkg.model.errors import OmkgError, unknown
+from omkg.model.factors import FACTOR_NAME, Level
 from omkg.model.namespaces import PREFIXES, compact
+from omkg.model.rows import RESERVED_COLUMNS, is_number
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,13 @@ class Dimension:
     numeric: bool = False
     # Whether the patterns also lead from a value back to its resources, so a filter can start there.
     selective: bool = False
+    # Of a factor: those that the view's campaigns have.
+    levels: tuple[Level, ...] = ()
+
+
+# The dimensions that some campaigns' systems bring, by name.
+Factors = Mapping[str, Dimension]
+_NO_FACTORS: Factors = {}
 
 
 def _stated(column: str, meaning: str, via: str, predicate: str, numeric: bool = False) -> Dimension:
@@ -79,8 +90,27 @@ _SYNONYMS = {
 _SYNONYMS |= {"entity_kind": "kind", "type": "kind", "test_group": "group", "matcher": "system"}
 
 
-def find_dimension(name: str) -> Dimension | None:
-    """One of the usual dimensions, or any property of a tool, system or test, as in `tool.doap:license`."""
+def factor_dimensions(systems: Iterable[Mapping[str, Level]]) -> Factors:
+    """From each system's factors. A name becomes a variable, and may have come from another server."""
+    levels: dict[str, dict[Level, None]] = {}
+    for name, level in (factor for factors in systems for factor in factors.items()):
+        if FACTOR_NAME.fullmatch(name) and name not in RESERVED_COLUMNS:
+            levels.setdefault(name, {})[level] = None
+    return {name: _factor(name, tuple(own)) for name, own in levels.items()}
+
+
+def _factor(name: str, levels: tuple[Level, ...]) -> Dimension:
+    factor, value = f"?_factor_{name}", f"?_level_{name}"
+    stated = f"?_system omkg:factor {factor} . {factor} rdfs:label {term(name)} ; omkg:level {value}"
+    patterns = (f"OPTIONAL {{ GRAPH {factor} {{ {stated} }} }}", f'BIND (COALESCE({value}, "") AS ?{name})')
+    return Dimension(name, "A factor", "system", patterns, all(map(is_number, levels)), levels=levels)
+
+
+def find_dimension(name: str, factors: Factors = _NO_FACTORS) -> Dimension | None:
+    """A factor, a usual dimension, or any property of a tool, system or test, as in `tool.doap:license`."""
+    alike = (factor for own, factor in factors.items() if measure_id(own) == measure_id(name))
+    if factor := factors.get(name) or next(alike, None):
+        return factor
     found = re.fullmatch(r"(tool|system|test)\.(\w+):([A-Za-z][\w-]*\w)", name, re.ASCII)
     if found and found[2] in PREFIXES:
         column = f"{found[1]}_{found[3].replace('-', '_')}"
@@ -88,10 +118,10 @@ def find_dimension(name: str) -> Dimension | None:
     return DIMENSIONS.get(_SYNONYMS.get(name.lower(), name.lower()))
 
 
-def dimension(name: str) -> Dimension:
-    found = find_dimension(name)
+def dimension(name: str, factors: Factors = _NO_FACTORS) -> Dimension:
+    found = find_dimension(name, factors)
     if found is None and name.lower() == "size":
         raise OmkgError("size is a measure, the alignment's. The dimension of a case's entities is test_size")
     if found is None:
-        raise unknown("dimension", name, DIMENSIONS)
+        raise unknown("dimension", name, {*DIMENSIONS, *factors})
     return found

@@ -7,11 +7,12 @@ from typing import Any
 from omkg.graph.campaigns import on_same_data
 from omkg.graph.sparql.text import Source
 from omkg.model.display import best_of, shown_columns
-from omkg.model.rows import BOUND_SUFFIX, Row, bound_in
+from omkg.model.rows import BOUND_SUFFIX, SPREAD_SUFFIX, Row, bound_in
 from omkg.model.table import Table
 from omkg.model.track import OK
 from omkg.views.cube.answer import answer
 from omkg.views.cube.dimensions import dimension
+from omkg.views.cube.summary import factors_in, read_summary
 from omkg.views.cube.view import View
 
 
@@ -22,11 +23,14 @@ def pivoted(source: Source, view: View, across: Sequence[str], *, same_data: boo
     """
     alike = [other for name in view.campaigns for other in on_same_data(source, name)] if same_data else []
     campaigns = tuple(dict.fromkeys([*view.campaigns, *alike]))
-    table = answer(source, replace(view, campaigns=campaigns, by=(*view.by, *across)))
-    spread = [dimension(name).column for name in across]
-    asked = {dimension(name).column for name in view.by}
+    table = answer(source, replace(view, campaigns=campaigns, by=(*view.by, *across), spreads=True))
+    if not across:
+        return table
+    factors = factors_in(read_summary(source, name) for name in campaigns)
+    spread = [dimension(name, factors).column for name in across]
+    asked = {dimension(name, factors).column for name in view.by}
     keys = [name for name in table.keys if name not in spread and (name != "status" or name in asked)]
-    return _pivot(table, keys, spread) if across else table
+    return _pivot(table, keys, spread)
 
 
 def _pivot(table: Table, keys: Sequence[str], spread: Sequence[str]) -> Table:
@@ -46,6 +50,8 @@ def _pivot(table: Table, keys: Sequence[str], spread: Sequence[str]) -> Table:
             rows[place][heading] = row[name]
             if bound := bound_in(row, name):
                 rows[place][heading + BOUND_SUFFIX] = bound
+            if name + SPREAD_SUFFIX in row:
+                rows[place][heading + SPREAD_SUFFIX] = row[name + SPREAD_SUFFIX]
             if (index, name) in best:
                 marked.add((place, heading))
         if "status" not in (*keys, *spread) and row.get("status") not in (None, OK):

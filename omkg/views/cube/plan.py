@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from omkg.graph.campaigns.observations import KIND_IRIS
 from omkg.graph.sparql.text import Source
@@ -13,11 +14,12 @@ from omkg.model import limits
 from omkg.model.errors import NotFoundError, OmkgError, unknown
 from omkg.model.measure import Measure
 from omkg.model.ontology import ALL, KINDS
+from omkg.model.rows import conditions_among
 from omkg.model.units import seconds, size_in_bytes
 from omkg.views.cube.conditions import Condition
-from omkg.views.cube.dimensions import DIMENSIONS, Dimension, dimension, find_dimension
+from omkg.views.cube.dimensions import DIMENSIONS, Dimension, Factors, dimension, find_dimension
 from omkg.views.cube.selections import selections_of
-from omkg.views.cube.summary import CampaignSummary, Cube, read_summary
+from omkg.views.cube.summary import CampaignSummary, Cube, factors_in, read_summary
 from omkg.views.cube.view import View
 
 _MANY_TESTS, _MANY_OBSERVATIONS = 50, 5000
@@ -79,6 +81,15 @@ class QueryPlan:
     def repeated(self) -> bool:
         return any(summary.repeated for summary in self.summaries)
 
+    @property
+    def conditions(self) -> list[str]:
+        """The keys on which rows must agree to compete."""
+        return conditions_among([key.column for key in self.keys], self.factors)
+
+    @cached_property
+    def factors(self) -> Factors:
+        return factors_in(self.summaries)
+
     def aggregate_of(self, measure: Measure) -> str:
         """Cases with an unknown value are counted, whatever is done with the values."""
         is_count = any(other.unknown_if == measure.id for other in self.measures)
@@ -97,16 +108,21 @@ def plan_view(source: Source, view: View) -> QueryPlan:
         raise OmkgError("name at least one campaign")
     summaries = tuple(read_summary(source, name) for name in view.campaigns)
     stored = {key: measure for summary in summaries for key, measure in summary.measures.items()}
+    factors = factors_in(summaries)
     selections = tuple(selections_of(source, view.where, summaries))
     thresholds = tuple(
-        _on_measure(condition, stored) for condition in view.where if not find_dimension(condition.name)
+        _on_measure(condition, stored, factors)
+        for condition in view.where
+        if not find_dimension(condition.name, factors)
     )
     named = (
         view.measures or [name for summary in summaries for name in summary.campaign.measures] or list(stored)
     )
     measures = resolve([*named, *(condition.name for condition in thresholds)], stored)
     keys = _keys(view, summaries, selections)
-    if clash := {key.column for key in keys} & {measure.id for measure in measures}:
+    if clash := {by.column for by in (*keys, *(by for by, _ in selections))} & {
+        measure.id for measure in measures
+    }:
         raise OmkgError(f"{min(clash)} is both a dimension and a measure here; leave one out")
     kinds = [condition for by, condition in selections if by.column == "kind"]
     by_kind = {False, True} if DIMENSIONS["kind"] in keys else {any(c.values != (ALL,) for c in kinds)}
@@ -118,12 +134,12 @@ def plan_view(source: Source, view: View) -> QueryPlan:
     return replace(plan, kinds=_kinds(source, plan), rounds=_rounds(source, plan))
 
 
-def _on_measure(condition: Condition, stored: Mapping[str, Measure]) -> Condition:
+def _on_measure(condition: Condition, stored: Mapping[str, Measure], factors: Factors) -> Condition:
     """The condition with its measure's id, and any duration or size as a plain number."""
     try:
         measure = find_measure(condition.name, stored)
     except NotFoundError:
-        raise unknown("dimension or measure", condition.name, {*DIMENSIONS, *stored}) from None
+        raise unknown("dimension or measure", condition.name, {*DIMENSIONS, *factors, *stored}) from None
     readers: dict[str, Callable[[str], float]] = {"s": seconds, "bytes": size_in_bytes}
     values = (
         tuple(str(readers[measure.unit](value)) for value in condition.values)
@@ -169,7 +185,7 @@ def _keys(
     view: View, summaries: Sequence[CampaignSummary], selections: Sequence[tuple[Dimension, Condition]]
 ) -> tuple[Dimension, ...]:
     """The dimensions asked for, and any without which a row would mix what must stay apart."""
-    keys = [dimension(name) for name in view.by]
+    keys = [dimension(name, factors_in(summaries)) for name in view.by]
     if any(by.column == "kind" and (c.operator != "=" or len(c.values) > 1) for by, c in selections):
         keys.append(DIMENSIONS["kind"])
     if len(summaries) > 1 and not view.pool:

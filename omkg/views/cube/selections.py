@@ -13,7 +13,7 @@ from omkg.model.track import STATUSES
 from omkg.views.cube.conditions import Condition
 from omkg.views.cube.dimensions import DIMENSIONS, Dimension, find_dimension
 from omkg.views.cube.patterns import runs
-from omkg.views.cube.summary import CampaignSummary
+from omkg.views.cube.summary import CampaignSummary, factors_in
 
 _FIXED = {"kind": (ALL, *KINDS), "status": STATUSES}
 # What finds every value of a dimension in the store, without reading a run.
@@ -35,10 +35,12 @@ def selections_of(
 ) -> Iterator[tuple[Dimension, Condition]]:
     """Each condition that is on a dimension, with that dimension. `strict` refuses every unknown name."""
     for condition in where:
-        by = find_dimension(condition.name)
+        by = find_dimension(condition.name, factors_in(summaries))
         if by is None:
             continue
-        if condition.operator in ("=", "!=") and by.column in (*_FIXED, *_STORED):
+        if condition.operator in ("=", "!=") and (
+            by.column in (*_FIXED, *_STORED) or (by.levels and not by.numeric)
+        ):
             known = _known(source, by)
             meant = {value: _meant(source, by, value, known, summaries) for value in condition.values}
             for value in (value for value, found in meant.items() if not found):
@@ -57,8 +59,8 @@ def selections_of(
 
 
 def _known(source: Source, by: Dimension) -> Sequence[str]:
-    if by.column in _FIXED:
-        return _FIXED[by.column]
+    if by.column in _FIXED or by.levels:
+        return _FIXED.get(by.column) or list(map(str, by.levels))
     stored = source.select(f"SELECT DISTINCT ?name {{ GRAPH ?x_graph {{ {_STORED[by.column]} }} }}")["name"]
     return [*stored, "computed", "published"] if by.column == "origin" else stored
 
@@ -70,6 +72,8 @@ def _meant(
     alike = [name for name in known if name.casefold() == value.strip().casefold()]
     if not value or alike == [value]:
         return [value]
+    if by.levels:
+        return [value] if value in alike else alike
     if by.column == "tool":
         alike = [name for name in known if name == tool_names(source).get(value.strip().casefold())]
     elif by.column == "system" and not alike:

@@ -1,15 +1,18 @@
 """What a campaign holds: the few facts from which a view's query is planned."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from omkg.graph.campaigns import Campaign, read_campaign
 from omkg.graph.campaigns.published import PUBLISHED_CUBE
 from omkg.graph.sparql.text import Source
 from omkg.graph.terms import Iri
+from omkg.graph.tools.factors import read_factors
 from omkg.graph.vocabulary.measures import measure_at
+from omkg.model.factors import Level
 from omkg.model.measure import Measure
 from omkg.model.track import OK, STATUSES
+from omkg.views.cube.dimensions import Factors, factor_dimensions
 
 _CUBES = """SELECT ?dataset ?name ?by_kind ?property { GRAPH ?dataset {
     ?dataset dcterms:isPartOf $campaign ; rdfs:label ?name ; omkg:byKind ?by_kind ; qb:structure ?structure .
@@ -61,6 +64,8 @@ class CampaignSummary:
     repeated: bool
     # The campaign's value on each of its own dimensions.
     metadata: Mapping[str, object]
+    # Those of each system that has any.
+    factors: Mapping[Iri, Mapping[str, Level]]
 
     def has(self, measure: Measure) -> bool:
         """Whether one of its cubes has the measure, or the counts that it follows from."""
@@ -98,7 +103,12 @@ def read_summary(source: Source, name: str) -> CampaignSummary:
             "profile": campaign.profile.name if campaign.profile else "",
             "origin": str(about["repository"] or campaign.origin),
         },
+        read_factors(source, campaign.iri),
     )
+
+
+def factors_in(summaries: Iterable[CampaignSummary]) -> Factors:
+    return factor_dimensions(own for summary in summaries for own in summary.factors.values())
 
 
 def _borrowed(properties: Mapping[str, Iri], counted: Mapping[str, tuple[Measure, Iri]]) -> dict[str, Iri]:

@@ -38,6 +38,8 @@ class View:
     order: tuple[str, ...] = ()
     # Whether results of several campaigns may share a row.
     pool: bool = False
+    # Whether a mean over repeated runs comes with its standard deviation.
+    spreads: bool = False
 
     @classmethod
     def of(

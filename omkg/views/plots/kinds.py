@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Literal
 
 from omkg.graph.campaigns import campaign_names, read_campaign
 from omkg.graph.sparql.reader import Reader
+from omkg.measures.families.efficiency import USUAL_COSTS
 from omkg.model import limits
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.names import Names, names
+from omkg.views.cube.conditions import Conditions
 from omkg.views.plots.series import over_the_years
 from omkg.views.results import NoDataError, Selection
 
@@ -25,6 +27,8 @@ class PlotKind:
     # Whether a campaign has what it needs.
     possible: Callable[[Selection], bool]
     takes_measure: bool = True
+    # The further keywords of its function: `cost`, a measure, and `by`, a factor.
+    options: tuple[str, ...] = ()
 
 
 def _scored(selection: Selection) -> bool:
@@ -51,6 +55,14 @@ def _has_other_years(selection: Selection) -> bool:
     return _scored(selection) and bool(over_the_years(selection.reader, [selection.title]))
 
 
+def _has_cost(selection: Selection) -> bool:
+    return any(selection.holds(name, "f1") for name in USUAL_COSTS)
+
+
+def _has_factors(selection: Selection) -> bool:
+    return _scored(selection) and any(len(each.levels) > 1 for each in selection.factors.values())
+
+
 def _rankable(selection: Selection) -> bool:
     systems = len(selection.readable().participants)
     return _scored(selection) and _cases(selection) > 1 and 2 < systems <= limits.COMPARED_SYSTEMS
@@ -65,10 +77,11 @@ PlotName = Literal[
     "years",
     "scaling",
     "critical-difference",
+    "effects",
 ]
 KINDS = {
     "triangle": PlotKind(
-        "Precision and recall", "scatters:triangle", lambda s: s.holds("precision", "recall"), False
+        "Precision and recall", "scatters:triangle", lambda s: s.holds("precision", "recall"), False, ("by",)
     ),
     "precision-recall": PlotKind("Precision/recall curves", "curves:precision_recall", _judged_cells, False),
     "threshold": PlotKind("Scores by threshold", "curves:threshold", _judged_cells),
@@ -77,12 +90,14 @@ KINDS = {
         "heatmap:heatmap",
         lambda s: _scored(s) and 1 < _cases(s) <= limits.HEAT_MAP_TESTS,
     ),
-    "runtime": PlotKind("Quality against run time", "scatters:runtime", lambda s: s.holds("runtime", "f1")),
+    "runtime": PlotKind("Quality against cost", "scatters:runtime", _has_cost, options=("cost", "by")),
     "years": PlotKind("Change over the years", "trends:years", _has_other_years),
     "scaling": PlotKind("Scaling", "trends:scaling", _sized),
     "critical-difference": PlotKind("Critical differences", "critical:critical_difference", _rankable),
+    "effects": PlotKind("Effects of the factors", "effects:effects", _has_factors, options=("by",)),
 }
 _SYNONYMS = {
+    "cost": "runtime",
     "pr": "precision-recall",
     "curves": "precision-recall",
     "cd": "critical-difference",
@@ -122,6 +137,9 @@ def draw(
     measure: str | None = None,
     systems: Names = (),
     tests: Names = (),
+    where: Conditions = (),
+    cost: str | None = None,
+    by: str | None = None,
     title: str | None = None,
 ) -> "Picture":
     """For `years`, one campaign stands for its series, and none for every series."""
@@ -133,26 +151,32 @@ def draw(
         selection = replace(
             Selection.of(reader, _years_of(reader, named, systems), systems, tests), named=False
         )
-        return draw_selection(selection, kind, measure, KINDS[kind].title if title is None else title)
-    if not named:
+        usual = KINDS[kind].title
+    elif named:
+        selection = Selection.of(reader, named, systems, tests)
+        usual = f"{KINDS[kind].title}: {selection.title}"
+    else:
         raise OmkgError("name at least one campaign")
-    selection = Selection.of(reader, named, systems, tests)
-    return draw_selection(
-        selection, kind, measure, f"{KINDS[kind].title}: {selection.title}" if title is None else title
-    )
+    options = {name: value for name, value in (("cost", cost), ("by", by)) if value}
+    return draw_selection(selection.where(where), kind, measure, usual if title is None else title, **options)
 
 
 def draw_selection(
-    selection: Selection, kind: str, measure: str | None, title: str | None = None
+    selection: Selection, kind: str, measure: str | None, title: str | None = None, **options: str
 ) -> "Picture":
     """With no title, not even an empty one, the notes are not drawn either: they are for a caption."""
     from omkg.views.plots.canvas import Picture, finish, styled
 
     if measure and not KINDS[kind].takes_measure:
         raise OmkgError(f"the plot {kind} shows precision and recall, and takes no measure")
+    for name in options.keys() - set(KINDS[kind].options):
+        able = ", ".join(other for other, each in KINDS.items() if name in each.options)
+        raise OmkgError(f"the plot {kind} takes no `{name}=`; these do: {able}")
     module, _, function = KINDS[kind].drawn_by.partition(":")
     with styled():
-        axes, notes = getattr(import_module(f"omkg.views.plots.{module}"), function)(selection, measure)
+        axes, notes = getattr(import_module(f"omkg.views.plots.{module}"), function)(
+            selection, measure, **options
+        )
         if selection.tests:
             notes.append(f"Only the test cases {', '.join(selection.tests)}.")
         return Picture(axes.figure, tuple(notes)) if title is None else finish(axes, title, notes)

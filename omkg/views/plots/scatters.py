@@ -1,4 +1,4 @@
-"""Plots with a point for each system: the precision/recall triangle, and quality against run time."""
+"""Plots with a point for each system: the precision/recall triangle, and quality against a cost."""
 
 from collections.abc import Sequence
 from math import dist, sqrt
@@ -8,7 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from omkg.graph.campaigns.published import WHOLE_TRACK
+from omkg.measures.families.efficiency import USUAL_COSTS
+from omkg.model.errors import OmkgError
+from omkg.model.factors import level_text, system_name
 from omkg.model.measure import Measure
+from omkg.model.names import in_natural_order
 from omkg.model.rows import BOUND_SUFFIX, Row, bound_in
 from omkg.views.plots.canvas import COLOURS, FAINT, GRID, caption, frame, legend, logarithmic, look, short
 from omkg.views.plots.labels import label_points
@@ -27,7 +31,7 @@ def in_triangle(precision: float, recall: float) -> Point:
     return x, sqrt(max(0.0, precision**2 - x**2))
 
 
-def triangle(selection: Selection, _: str | None) -> Drawn:
+def triangle(selection: Selection, _: str | None, by: str | None = None) -> Drawn:
     measures = [selection.measure("precision"), selection.measure("recall")]
     rows, notes = _scored(selection, measures)
     inside = [(participant, row) for participant, row in rows if row["precision"] + row["recall"] >= 1 - 1e-9]
@@ -41,7 +45,7 @@ def triangle(selection: Selection, _: str | None) -> Drawn:
     axes.set(xlim=(0, 1), ylim=(0, 0.9))
     axes.set_axis_off()
     _triangle_grid(axes)
-    _points(axes, selection, drawn, points, measures, margin=40)
+    _points(axes, selection, drawn, points, measures, by, margin=40)
     return axes, [
         "Precision is the distance from the left corner, recall from the right. Dotted lines are equal F1.",
         *more,
@@ -81,10 +85,12 @@ def _remark(axes: Axes, text: str, at: Point, offset: Point, side: str) -> None:
     axes.annotate(text, at, offset, textcoords="offset points", ha=side, size=7, color=FAINT)
 
 
-def runtime(selection: Selection, name: str | None) -> Drawn:
-    if not selection.holds("runtime"):
+def runtime(selection: Selection, name: str | None, cost: str | None = None, by: str | None = None) -> Drawn:
+    if not (cost := cost or next(filter(selection.holds, USUAL_COSTS), None)):
         raise NoDataError(f"{selection.title} has no run times; `omkg run` or `omkg import table` gives them")
-    quality, time = selection.measure(name), selection.measure("runtime")
+    quality, time = selection.measure(name), selection.measure(cost)
+    if time.direction == "benefit" or time == quality:
+        raise OmkgError(f"{time.id} is no cost to set {quality.id} against")
     rows, notes = _scored(selection, (quality, time))
     # A total over fewer cases would look fast.
     untimed = {
@@ -94,8 +100,17 @@ def runtime(selection: Selection, name: str | None) -> Drawn:
     }
     rows = [(m, {**row, time.id + BOUND_SUFFIX: "lower"} if m.name in untimed else row) for m, row in rows]
     if untimed:
-        notes.append("A total that lacks the time of some case is a lower bound.")
-    drawn, more = the_best(sorted(rows, key=lambda pair: -quality.sign * pair[1][quality.id]), _MOST_POINTS)
+        notes.append(f"A total that lacks the {time.label.lower()} of some case is a lower bound.")
+    exact = [(row[time.id], row[quality.id]) for _, row in rows if not _bounded(row, (quality, time))]
+    front = _pareto(exact, quality.sign)
+    # A cheap system on the front is drawn however low it scores.
+    rows.sort(
+        key=lambda pair: (
+            (pair[1][time.id], pair[1][quality.id]) not in front,
+            -quality.sign * pair[1][quality.id],
+        )
+    )
+    drawn, more = the_best(rows, _MOST_POINTS)
     points = [(row[time.id], row[quality.id]) for _, row in drawn]
     axes = frame() if len(drawn) <= 16 else frame(8, 5.5)
     axes.set(xlabel=caption(time), ylabel=caption(quality))
@@ -103,14 +118,13 @@ def runtime(selection: Selection, name: str | None) -> Drawn:
     times = [seconds for seconds, _ in points]
     if min(times) > 0 and max(times) > 10 * min(times):
         logarithmic(axes.xaxis, times)
-    exact = [p for p, (_, row) in zip(points, drawn, strict=True) if not _bounded(row, (quality, time))]
     if len(exact) > 1:
         ring: dict[str, Any] = {"color": COLOURS[1], "marker": "o", "markersize": 9, "fillstyle": "none"}
-        axes.plot(*zip(*_pareto(exact, quality.sign), strict=True), linestyle="", **ring)
+        axes.plot(*zip(*front, strict=True), linestyle="", **ring)
         more.insert(0, "A ring marks a system that no other beats on both counts.")
     axes.update_datalim(points)
     axes.margins(0.1)
-    _points(axes, selection, drawn, points, (quality, time))
+    _points(axes, selection, drawn, points, (quality, time), by)
     return axes, [*more, *notes, *absences([participant for participant, _ in drawn])]
 
 
@@ -151,17 +165,30 @@ def _points(
     rows: Sequence[tuple[Participant, Row]],
     points: Sequence[Point],
     measures: Sequence[Measure],
+    by: str | None,
     margin: float = 0,
 ) -> None:
-    """A bound is hollow. Each campaign has its own look."""
-    campaigns = [campaign.name for campaign in selection.campaigns]
-    for (participant, row), point in zip(rows, points, strict=True):
+    """A bound is hollow. Each campaign, or each level of the factor `by`, has its own look."""
+    factor = by and selection.factor(by)
+    own = [str(each.factors.get(factor, "–")) if factor else each.campaign.name for each, _ in rows]
+    groups = in_natural_order(set(own)) if factor else [campaign.name for campaign in selection.campaigns]
+    for (_, row), point, group in zip(rows, points, own, strict=True):
         fill: dict[str, Any] = {"markerfacecolor": "white"} if _bounded(row, measures) else {}
-        axes.plot(*point, **look(campaigns.index(participant.campaign.name)), **fill, clip_on=False, zorder=3)
-    if len(campaigns) > 1:
-        keys = [axes.plot([], linestyle="", **look(index))[0] for index in range(len(campaigns))]
-        legend(axes, keys, list(map(short, campaigns)))
+        axes.plot(*point, **look(groups.index(group)), **fill, clip_on=False, zorder=3)
+    if len(groups) > 1:
+        keys = [axes.plot([], linestyle="", **look(index))[0] for index in range(len(groups))]
+        legend(axes, keys, [short(level_text(factor, group) if factor else group) for group in groups])
     axes.autoscale_view()
     if rows:
-        names = [short(participant.system) + marked(participant, row, measures) for participant, row in rows]
+        names = [short(_label(each, selection, factor)) + marked(each, row, measures) for each, row in rows]
         label_points(axes, points, names, margin)
+
+
+def _label(participant: Participant, selection: Selection, shown: str | None) -> str:
+    """Among configurations of one tool, only the levels that vary and that the look does not show."""
+    if not participant.factors or len({each.tool for each in selection.participants}) > 1:
+        return participant.system
+    varying = (
+        name for name in participant.factors if name != shown and len(selection.factors[name].levels) > 1
+    )
+    return system_name("", {name: str(participant.factors[name]) for name in varying}) or participant.system

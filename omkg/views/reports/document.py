@@ -91,7 +91,7 @@ class Grid:
 
 
 def _trimmed(cells: Sequence[Shown]) -> list[Shown]:
-    decimals = [cell.text for cell in cells if re.search(r"\.\d+$", cell.text)]
+    decimals = [cell.text for cell in cells if re.search(r"\.\d+$", cell.text) and "±" not in cell.text]
     zeros = min((len(text) - len(text.rstrip("0")) for text in decimals), default=0)
     return [
         replace(cell, text=cell.text[:-zeros].removesuffix(".")) if zeros and cell.text in decimals else cell

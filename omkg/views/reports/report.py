@@ -49,7 +49,7 @@ def build_report(
     selection = Selection.of(reader, [campaign])
     if not selection.participants:
         raise NoDataError(f"{campaign} has no results{'' if private else ' that are public'}")
-    table = answer(reader, View((campaign,)))
+    table = answer(reader, View((campaign,), spreads=True))
     by_name = {participant.system: participant for participant in selection.participants}
     participants = [by_name[name] for name in dict.fromkeys([*table.column("system"), *by_name])]
     results, published = _results(table, by_name), selection.campaigns[0].origin == "published"
@@ -120,7 +120,9 @@ def _results(table: Table, participants: Mapping[str, Participant]) -> Grid:
         f"Precision, recall and F1 are {_AVERAGES[next(iter(everyone)).headline]}.": (
             "tp" in headings and any(len(each.tests) > 1 for each in everyone)
         ),
-        "Repeated runs are averaged.": any(len(each.repeats) > 1 for each in everyone),
+        "Repeated runs are given as mean ± standard deviation.": any(
+            len(each.repeats) > 1 for each in everyone
+        ),
         "The best value of each measure is bold.": True,
         "≥, ≤ and ≈ mark a value that is only a bound.": any(
             bound_in(row, name) for row in table for name in headings

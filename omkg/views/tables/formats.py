@@ -28,6 +28,7 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "≥": r"$\geq$",
     "≤": r"$\leq$",
     "≈": r"$\approx$",
+    "±": r"$\pm$",
     "–": "--",
 }
 
@@ -98,7 +99,7 @@ def _gnuplot(table: Table) -> str:
 
     numeric = numeric_columns(table)
     keys = table.keys or [name for name in table.columns if name not in numeric]
-    values = [name for name in table.columns if name in numeric and name not in keys]
+    values = [name for name in shown_columns(table) if name in numeric and name not in keys]
     # Counts would dwarf the scores beside them.
     values = [
         name for name in values if name in table.measures and table.measures[name].maximum == 1

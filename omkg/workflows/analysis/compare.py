@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from omkg.formats.alignment.memory import AlignmentLike, File
 from omkg.formats.track.places import open_track
@@ -20,8 +20,13 @@ from omkg.scoring.preparing import own_rules, prepare, stated_rules
 from omkg.views.comparison.differences import TABLES
 from omkg.views.comparison.gate import DropLimits, drops, read_limits
 from omkg.views.comparison.pairs import Correction, Procedure, SignificanceTest, SystemPairs
+from omkg.views.cube.conditions import Conditions, parse_conditions
 from omkg.workflows.analysis.changes import changes
 from omkg.workflows.analysis.versions import of_files, of_folders
+
+if TYPE_CHECKING:
+    from omkg.graph.sparql.reader import Reader
+    from omkg.store.derived.comparisons import ComparisonRequest
 
 
 def compare(
@@ -38,6 +43,8 @@ def compare(
     prefixes: Names = (),
     skip_unmet_rules: bool = False,
     measures: MeasureChoice = (),
+    by: str | None = None,
+    where: Conditions = (),
     tests: Names = (),
     show: Literal["pairs", "tests", "ranks", "cells"] = "pairs",
     method: SignificanceTest | None = None,
@@ -51,6 +58,7 @@ def compare(
     """Compare an old and a new alignment (with `reference`) or folder of results (with `track`),
     or else a stored campaign's systems: the subjects are then the campaign, and any systems to name.
 
+    `where` chooses among those systems, and `by` compares a factor's levels in their place.
     Two alignments with no reference give the cells that changed.
     `show` is pairs, tests, ranks or cells. The table's `errors` name each drop beyond a limit.
 
@@ -77,6 +85,8 @@ def compare(
     rules = partial(stated_rules, profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules)
     stated = rules()
     scoring = stated or Profile()
+    if (by or where) and (reference is not None or track is not None or _are_alignments(subjects)):
+        raise OmkgError("only a stored campaign's systems have factors")
     if reference is not None or track is not None:
         if len(subjects) != 2 or to or (track and (reference is not None or source or target)):
             raise OmkgError("give an old and a new alignment with `reference=`, or two folders with `track=`")
@@ -109,10 +119,21 @@ def compare(
     from omkg.store.store import Store
 
     request = ComparisonRequest(
-        subjects[0], to, subjects[1:], wanted, names(tests), show, method, correction, alpha
+        subjects[0],
+        to,
+        subjects[1:],
+        wanted,
+        names(tests),
+        show,
+        method,
+        correction,
+        alpha,
+        [str(each) for each in parse_conditions(where)],
     )
     home = Store.at(store)
     with home.read() as reader:
+        if by:
+            return judge(_levels(request, reader, by))
         if not (save and show != "cells" and home.can_keep("the comparison")):
             return judge(request.pairs(reader))
     # Under the lock, so that no run is replaced between the reading and the writing.
@@ -121,6 +142,14 @@ def compare(
         table = judge(compared)
         store_comparison(change, request, compared, table)
     return table
+
+
+def _levels(request: "ComparisonRequest", reader: "Reader", factor: str) -> SystemPairs:
+    from omkg.views.comparison.stored import by_level
+
+    if request.systems or request.to:
+        raise OmkgError("`by=` compares all the levels within one campaign; choose some with `where=`")
+    return by_level(reader, request.campaign, factor, request.measures, request.tests, request.where)
 
 
 def _are_alignments(subjects: Sequence[Any]) -> bool:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from omkg.formats.alignment.catalogue import read_alignment
 from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
-from omkg.formats.track.results import Naming, open_results
+from omkg.formats.track.naming import Naming
+from omkg.formats.track.results import open_results
 from omkg.measures.aggregation import Cubes, cubes_of
 from omkg.measures.labels import side_labels
 from omkg.measures.results import Errors, SystemResults

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import get_args
 
 from omkg.execution.executor import executor
+from omkg.formats.track.naming import FactorChoice, Naming, stated_factors
 from omkg.formats.track.places import open_track
-from omkg.formats.track.results import Naming, ResultsLike, open_results
-from omkg.measures.catalogue import ALWAYS, MeasureChoice, families_of, resolve
+from omkg.formats.track.results import ResultsLike, open_results
+from omkg.measures.catalogue import ALWAYS, MeasureChoice, families_of, family_of, resolve
+from omkg.measures.families.efficiency import USAGE
 from omkg.model.errors import OmkgError
 from omkg.model.location import StoreLike
 from omkg.model.measure import Measure
@@ -34,6 +36,7 @@ def evaluate(
     *,
     pattern: str | None = None,
     system: str | None = None,
+    factors: FactorChoice = (),
     profile: str | Path | Profile | None = None,
     measures: MeasureChoice = (),
     threshold: float | None = None,
@@ -60,7 +63,8 @@ def evaluate(
 
     `track` is a folder, a zip archive, a manifest or a fetched track's name. `results` are folders, archives or
     files, found by `pattern` or by their names; or alignments in memory, as {system: {case: alignment}}.
-    `system` names the one system that they are all from.
+    `system` names the one system that they are all from, and `factors` gives its levels, or names their columns.
+    A table may also have columns for the system, the test and the repeat, and for measures such as `tokens`.
 
     A stored campaign keeps its profile and measures, so a new system can join with its name alone.
     If only a reference has changed, every run on that case is scored again.
@@ -70,14 +74,16 @@ def evaluate(
     """
     if save and campaign is None:
         raise OmkgError("name the campaign, or do not store the results")
-    view = View.of(campaign or "", by, aggregate=aggregate)
+    view = replace(View.of(campaign or "", by, aggregate=aggregate), spreads=True)
     check_choice("headline", headline or "micro", get_args(Headline))
     additions = (columns, same_namespaces, prefixes, skip_unmet_rules)
     roles = rules(profile or "default", threshold, *additions).columns
     inputs = measure_inputs(measures, reasoner_timeout, reasoner_memory, sample, stored_files(store, unaided))
+    usage = tuple(each.id for each in inputs.measures if family_of(each) in USAGE)
+    naming = Naming(pattern, system, roles, stated_factors(factors), usage, campaign or "")
     with (
         open_track(track, roles) as cases,
-        open_results(results, cases, Naming(pattern, system, roles)) as submissions,
+        open_results(results, cases, naming) as submissions,
         executor(scheduler) as workers,
     ):
         scoring = stated_rules(profile, threshold, *additions, track=cases)
@@ -92,12 +98,12 @@ def evaluate(
             # Only now, since the graph takes longer to import than a usual track takes to score.
             from omkg.store.store import Store
             from omkg.views.cube.answer import answer
-            from omkg.views.cube.dimensions import dimension
+            from omkg.views.cube.dimensions import dimension, factor_dimensions
             from omkg.workflows.campaigns.planning import in_campaign, jobs, plan_evaluation
             from omkg.workflows.campaigns.storing import Access, commit
 
             for name in view.by:
-                dimension(name)
+                dimension(name, factor_dimensions(each.facts.factors for each in submissions))
             home = Store.at(store)
             with home.read(or_empty=True) as reader:
                 evaluation = plan_evaluation(
@@ -109,7 +115,9 @@ def evaluate(
             commit(home, evaluation, scored, Access(blind, private), unaided=unaided)
             table = answer(home.read(), view)
         else:
-            check_grouping(view.by, view.aggregate)
+            check_grouping(
+                view.by, view.aggregate, {name: None for each in submissions for name in each.facts.factors}
+            )
             listed, scoring = resolve([*ALWAYS, *ids]), scoring or own_rules(cases)
             runs = with_missing(numbered(submissions), cases)
             scored = score_all(_unsaved(cases, runs, scoring, listed, view, inputs), workers)

@@ -68,4 +68,4 @@ def measure(
         work = jobs(reader, home.file_store, evaluation, ())
     with executor(scheduler) as workers:
         commit(home, evaluation, score_all(work, workers), unaided=unaided)
-    return answer(home.read(), View.of(campaign, by))
+    return answer(home.read(), replace(View.of(campaign, by), spreads=True))

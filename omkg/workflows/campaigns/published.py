@@ -17,6 +17,7 @@ from omkg.graph.interpretations.rankings import campaign_systems
 from omkg.graph.preferences.weights import put_published_weights
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
+from omkg.graph.tools.factors import put_factors
 from omkg.graph.tools.systems import put_system, tool_names
 from omkg.graph.tracks.cases import put_case, put_track
 from omkg.graph.vocabulary.measures import measure_at
@@ -29,7 +30,7 @@ from omkg.model.notices import notify, plural
 from omkg.model.published import Figure, ResultTable
 from omkg.model.rows import RESERVED_COLUMNS
 from omkg.model.table import Table
-from omkg.model.track import Document, TestCase
+from omkg.model.track import Document, SystemFacts, TestCase
 from omkg.store.store import Store
 from omkg.views.cube.answer import answer
 from omkg.views.cube.summary import read_summary
@@ -54,7 +55,8 @@ def import_table(
 ) -> Table:
     """Store a table's figures, marked as published, and give them as they were understood.
 
-    `columns` says what a heading is: a known measure, part of the `system` or `test`, or one to `ignore`.
+    `columns` says what a heading is: a known measure, part of the `system` or `test`, a `factor`, the
+    `repeat`, one to `ignore`, or a pattern such as `*/{test}/{stage}` for its values.
 
     >>> _ = Path("made-up.csv").write_text("System,Precision,Recall\\nA,0.9,0.6\\n")
     >>> omkg.import_table("made-up.csv", citation="Made up")["recall"]
@@ -75,7 +77,9 @@ def import_table(
         if private:
             set_private(change, target.iri)
     by = ("system", "test") if len({figure.test for figure in figures}) > 1 else "system"
-    return answer(home.read(), View.of(name, by, [figure.measure.id for figure in figures]))
+    return answer(
+        home.read(), replace(View.of(name, by, [figure.measure.id for figure in figures]), spreads=True)
+    )
 
 
 def _known_measures(reader: Reader) -> Callable[[str], Measure | None]:
@@ -105,7 +109,11 @@ def put_table(
         raise OmkgError(f"{min(clash)} cannot name a measure; rename that column")
     computed = _computed(change.reader, campaign, table.measures)
     figures = [figure for figure in table.figures if figure.measure not in computed]
-    systems = _systems(change, campaign, dict.fromkeys(figure.system for figure in figures))
+    systems = _systems(
+        change,
+        campaign,
+        {figure.system: table.systems.get(figure.system, SystemFacts()) for figure in figures},
+    )
     figures = [figure for figure in figures if figure.system in systems]
     tests = _tests(change, campaign, dict.fromkeys(figure.test for figure in figures))
     measures = tuple(dict.fromkeys(figure.measure.id for figure in figures))
@@ -119,7 +127,7 @@ def put_table(
     written, replaced = [], 0
     for figure in figures:
         (system_name, system), (test_name, test) = systems[figure.system], tests[figure.test]
-        run = StoredRun(campaign.iri, system, test, system_name, test_name)
+        run = StoredRun(campaign.iri, system, test, system_name, test_name, figure.repeat)
         if (earlier := stored_figure(change, run, figure.measure)) != (figure.value, figure.bound):
             written.append(put_figure(change, run, figure, citation))
             replaced += earlier is not None
@@ -153,7 +161,9 @@ def _computed(reader: Reader, campaign: Campaign, measures: tuple[Measure, ...])
     return taken
 
 
-def _systems(change: Change, campaign: Campaign, spellings: Iterable[str]) -> dict[str, tuple[str, Iri]]:
+def _systems(
+    change: Change, campaign: Campaign, spellings: Mapping[str, SystemFacts]
+) -> dict[str, tuple[str, Iri]]:
     """The campaign's name and IRI for each of the table's systems, found through the tools' aliases."""
     present, aliases = campaign_systems(change.reader, campaign.iri), tool_names(change.reader)
     by_tool: dict[str, list[str]] = {}
@@ -162,7 +172,7 @@ def _systems(change: Change, campaign: Campaign, spellings: Iterable[str]) -> di
     found: dict[str, tuple[str, Iri]] = {}
     taken: dict[str, str] = {}
     strangers = []
-    for spelling in spellings:
+    for spelling, facts in spellings.items():
         matches = (
             [spelling]
             if spelling in present
@@ -178,7 +188,11 @@ def _systems(change: Change, campaign: Campaign, spellings: Iterable[str]) -> di
         name = matches[0] if matches else spelling
         if taken.setdefault(name, spelling) != spelling:
             raise OmkgError(f"{taken[name]} and {spelling} are both {name} in {campaign.name}")
-        found[spelling] = name, present.get(name) or put_system(change, name, campaign.version)
+        found[spelling] = (
+            name,
+            present.get(name) or put_system(change, name, facts.version or campaign.version, facts.tool),
+        )
+        put_factors(change, found[spelling][1], facts.factors)
     if not found:
         raise unknown(f"system of {campaign.name}", strangers[0], present)
     if strangers:

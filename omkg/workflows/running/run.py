@@ -36,7 +36,8 @@ from omkg.scoring.batches import check_measurable
 from omkg.scoring.inputs import NEEDS, MeasureInputs, budget_of
 from omkg.scoring.preparing import check_track_rules, rules, stated_rules
 from omkg.store.store import Store
-from omkg.views.cube.efficiency import run_table, run_view
+from omkg.views.cube.answer import answer
+from omkg.views.cube.efficiency import run_view
 from omkg.views.cube.view import Aggregate
 from omkg.workflows.campaigns.planning import Evaluation, plan_evaluation
 from omkg.workflows.running import generate
@@ -119,7 +120,7 @@ def run(
     common = read_parameters(Document.at(parameters)) if isinstance(parameters, str | Path) else parameters
     home, view = Store.at(store), run_view(by, aggregate)
     campaigns = _carry_out(plan, common or {}, home, scheduler, again)
-    return run_table(home.read(), replace(view, campaigns=campaigns))
+    return answer(home.read(), replace(view, campaigns=campaigns))
 
 
 def _carry_out(

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from omkg.formats.track.naming import Naming
 from omkg.formats.track.places import open_track
-from omkg.formats.track.results import Naming, ResultsLike, open_results
+from omkg.formats.track.results import ResultsLike, open_results
 from omkg.model.notices import notify, plural, progress
 from omkg.model.profile import Profile
 from omkg.model.rows import Row

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 from support import write
@@ -95,7 +96,8 @@ def test_digital_humanities_as_a_page_and_as_cubes(oaei):
         for row in csv.DictReader(cube.read_text().splitlines()):
             if row["Type"] == "ALL":
                 found = [
-                    read[row["Matcher"], row.get("Test Case", ""), each] for each in ("f1", "tp", "runtime")
+                    read[re.sub(r"-(melt|\d).*", "", row["Matcher"]), row.get("Test Case", ""), each]
+                    for each in ("f1", "tp", "runtime")
                 ]
                 assert found == pytest.approx(
                     [float(row[f"{prefix}F1"]), int(row["# of TP"]), int(row[time]) / 1e9]
@@ -108,17 +110,17 @@ def test_digital_humanities_as_a_page_and_as_cubes(oaei):
     ("file", "told", "column", "measure", "scale"),
     [
         ("tables/result-reference-Agent-OM.csv", {}, "F1", "f1", 100),
-        ("tables/cost-reference-Agent-OM.csv", {"Tokens": "cost"}, "Tokens", "tokens", 1),
+        ("tables/cost-reference-Agent-OM.csv", {}, "Tokens", "tokens", 1),
         (
             "tables/llms4om-rag-hybrid-model-results.csv",
-            {"encoder-representation": "system"},
+            {},
             "f1-score",
             "f1",
             100,
         ),
         (
             "tables/logmap-llm-all_runs_metrics.csv",
-            {"Prompt": "system", "Run": "system"},
+            {},
             "F1 Score",
             "f1",
             1,
@@ -133,9 +135,9 @@ def test_tables_with_a_row_per_configuration(oaei, file, told, column, measure, 
     assert read == pytest.approx([float(row[column]) / scale for row in rows])
 
 
-def test_rows_that_differ_in_another_column_are_told_how(oaei):
-    with pytest.raises(omkg.FormatError, match=r'differ in Prompt; `columns={"Prompt": "system"}`'):
-        figures(oaei / "recent/tables/logmap-llm-all_runs_metrics.csv")
+def test_rows_that_differ_in_another_column_are_told_how(tmp_path):
+    with pytest.raises(omkg.FormatError, match=r'differ in Wording; `columns={"Wording": "factor"}`'):
+        figures(write(tmp_path / "t.csv", "System,Wording,F1\nA,short,0.5\nA,long,0.6\n"))
 
 
 def test_a_cubes_track_names_the_test_only_if_there_are_several(tmp_path):

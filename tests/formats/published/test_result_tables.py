@@ -89,12 +89,12 @@ def test_bounds_stay_bounds(read):
 
 
 def test_an_unknown_column_needs_its_direction(read):
-    text = "system,f1,Cost (USD),Tokens,Clarity\na,0.9,$0.25,12k,good\n"
-    with pytest.warns(Notice, match="'Tokens' is left out"):
-        table = read(text, cost="cost")
-    assert values(table) == {("a", "f1"): 0.9, ("a", "cost"): 0.25, ("a", "clarity"): 4}
+    text = "system,f1,Price (USD),Words,Clarity\na,0.9,$0.25,12k,good\n"
+    with pytest.warns(Notice, match="'Words' is left out"):
+        table = read(text, price="cost")
+    assert values(table) == {("a", "f1"): 0.9, ("a", "price"): 0.25, ("a", "clarity"): 4}
     assert [(m.direction, m.unit) for m in table.measures[1:]] == [("cost", "USD"), ("benefit", "")]
-    assert values(read(text, cost="cost", tokens="cost"))["a", "tokens"] == 12_000
+    assert values(read(text, price="cost", words="cost"))["a", "words"] == 12_000
 
 
 def test_a_column_can_be_said_to_be_a_known_measure(read):

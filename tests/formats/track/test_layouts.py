@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import pairs, small_track, write
 
 import omkg
-from omkg.formats.track.patterns import Pattern
+from omkg.formats.patterns import Pattern
 from omkg.formats.track.places import open_track
 from omkg.model.names import tool_and_version
 

@@ -5,6 +5,7 @@ import pytest
 from support import pairs, write
 
 from omkg.formats.folders import opened
+from omkg.formats.track.naming import Naming
 from omkg.formats.track.results import open_results
 from omkg.formats.track.tracks import read_track
 from omkg.model.errors import FormatError
@@ -18,7 +19,7 @@ def track_at(path):
 
 
 def placed(path, *cases):
-    with open_results(path, Track("track", tuple(map(TestCase, cases)))) as submissions:
+    with open_results(path, Track("track", tuple(map(TestCase, cases))), Naming()) as submissions:
         return submissions
 
 
