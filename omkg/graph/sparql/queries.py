@@ -13,6 +13,7 @@ import pyoxigraph
 from pyoxigraph import NamedNode, QueryBoolean, QueryResultsFormat, QuerySolutions, RdfFormat
 
 from omkg.graph.sparql.reader import Reader, table_of
+from omkg.graph.sparql.syntax import syntax_error
 from omkg.graph.sparql.text import names_dataset
 from omkg.model.errors import AccessError, LimitError, QueryError
 from omkg.model.namespaces import PREFIXES
@@ -37,10 +38,7 @@ class Request:
 def tabulate(reader: Reader, request: Request, most: int | None = None) -> Table:
     """SELECT gives its solutions, ASK one row, and CONSTRUCT and DESCRIBE their triples in N-Triples syntax."""
     with _answering(reader, request) as results:
-        table = table_of_any(results, most and most + 1)
-    if most and len(table) > most:
-        raise LimitError(f"the result has more than {most:,} rows; add a LIMIT, or download it")
-    return table
+        return table_of_any(results, most)
 
 
 def table_of_any(results: Any, most: int | None = None) -> Table:
@@ -91,7 +89,7 @@ def _answering(reader: Reader, request: Request) -> Iterator[Any]:
             request.text, base_iri=reader.base, prefixes=PREFIXES, **_dataset(request)
         )
     except SyntaxError as error:
-        raise _syntax_error(error) from None
+        raise syntax_error(request.text, error) from None
     except (OSError, RuntimeError) as error:
         # A remote server's error text is for the operator, not for the public.
         cause = f": {error}" if request.services is None else "; a SERVICE may not have answered"
@@ -110,11 +108,6 @@ def _dataset(request: Request) -> dict[str, Any]:
         raise QueryError(f"a graph's name is not an IRI: {error}") from None
 
 
-def _syntax_error(error: SyntaxError) -> QueryError:
-    cause = re.sub(r"\s+", " ", str(error))
-    return QueryError(f"this is not a valid SPARQL query (updates are not accepted): {cause[:300]}")
-
-
 def check_services(query: str, allowed: Collection[str]) -> None:
     """Refuse any SERVICE but those allowed.
 
@@ -131,7 +124,7 @@ def check_services(query: str, allowed: Collection[str]) -> None:
     infix = os.urandom(8).hex()
     if _parse_error(re.sub(r"(?i)(serv)(ice)", rf"\1x{infix}\2", copy)):
         if error := _parse_error(re.sub(r"(?i)service(\s*)(?:silent)?", r"GRAPH  \1", query)):
-            raise _syntax_error(error)
+            raise syntax_error(query, error)
         raise AccessError(
             f"SERVICE may call only these addresses, written in full: {', '.join(allowed) or 'none'}"
         )

@@ -4,17 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import Protocol
 
+from omkg.graph.sparql.tokens import STRING
 from omkg.graph.terms import term
 from omkg.model.errors import QueryError
 from omkg.model.namespaces import PREFIXES
 from omkg.model.table import Table
 
 # Strings, IRIs and comments are matched too, so that what looks like a parameter inside one is left alone.
-_TOKEN = re.compile(
-    r'''"""(?:[^\\]|\\.)*?"""|\'\'\'(?:[^\\]|\\.)*?\'\'\'|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|'''
-    r"<[^\s<>]*+>|#[^\n]*+|\$(\w+)",
-    re.DOTALL,
-)
+_TOKEN = re.compile(rf"{STRING}|<[^\s<>]*+>|#[^\n]*+|\$(\w+)", re.DOTALL)
 
 
 class Source(Protocol):
