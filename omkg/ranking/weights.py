@@ -10,7 +10,7 @@ import numpy as np
 from omkg.model.errors import OmkgError
 from omkg.model.survey import Survey
 from omkg.model.weights import Diagnostics, Method
-from omkg.ranking import numpy_engine, stan_engine
+from omkg.ranking import numpy_engine, single_answer, stan_engine
 from omkg.ranking.likelihood import Array, own_weights
 from omkg.ranking.panel import Panel, Posterior
 
@@ -98,9 +98,11 @@ class Fit:
 
 
 def fit(survey: Survey, method: Method) -> Fit:
-    """Sample the posterior. A sample that cannot be trusted is an error."""
+    """Sample the posterior, which for one answer needs no engine. A sample that cannot be trusted is an error."""
     if not survey.answers:
         raise OmkgError(f"the survey {survey.name} has no answers yet")
+    if len(survey.answers) == 1:
+        return Fit(survey, method, single_answer.sample(Panel.of(survey), method.seed))
     engine = stan_engine if method.engine == "stan" else numpy_engine
     found = Fit(survey, method, engine.sample(Panel.of(survey), method.gamma_prior, method.seed))
     if fault := _fault(found.diagnostics):

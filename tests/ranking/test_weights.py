@@ -84,11 +84,28 @@ def test_importance_two_is_the_same_as_answering_twice():
     )
 
 
-@pytest.mark.parametrize(("experts", "criteria"), [(1, 2), (1, 9), (2, 12), (40, 9), (100, 2)])
+@pytest.mark.parametrize(("experts", "criteria"), [(2, 2), (2, 9), (2, 12), (40, 9), (100, 2)])
 def test_extreme_panels_keep_their_effective_draws(experts, criteria):
     found = fit(random_survey(experts, criteria, 0, split=True), Method())
     assert found.diagnostics.effective_draws > 2000
     assert found.own.sum(axis=1) == pytest.approx(np.ones(experts))
+
+
+@pytest.mark.parametrize(
+    ("best", "worst", "ratios"),
+    [((1, 9), (9, 1), (9, 1)), ((2, 1, 8, 4), (4, 8, 1, 2), (4, 8, 1, 2)), ((1, 1, 1), (1, 1, 1), (1, 1, 1))],
+)
+def test_one_consistent_answer_gives_its_own_ratios(best, worst, ratios):
+    found = fit(Survey("s", tuple("abcd")[: len(best)], (Answer("me", best, worst),)), Method())
+    expected = [ratio / sum(ratios) for ratio in ratios]
+    assert found.weights.mean == pytest.approx(expected, abs=1e-13)
+    assert found.own[0] == pytest.approx(expected)
+
+
+def test_one_answer_on_two_criteria_has_the_beta_posterior():
+    # Each half counts 7 for a and 1 for b, so a's weight is Beta(14, 2).
+    weights = fit(Survey("s", ("a", "b"), (FOR,)), Method()).weights
+    assert weights.sd[0] == pytest.approx((14 * 2 / (16**2 * 17)) ** 0.5, rel=0.03)
 
 
 def test_too_few_effective_draws_are_an_error(monkeypatch):
@@ -99,7 +116,7 @@ def test_too_few_effective_draws_are_an_error(monkeypatch):
 
 @pytest.mark.parametrize(
     ("experts", "criteria", "split", "importance"),
-    [(1, 2, False, 1), (2, 9, True, 1), (5, 4, True, 3), (12, 3, True, 1)],
+    [(2, 2, False, 1), (2, 9, True, 1), (5, 4, True, 3), (12, 3, True, 1)],
 )
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
 def test_the_engines_agree(experts, criteria, split, importance):
