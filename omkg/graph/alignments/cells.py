@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from hashlib import blake2b
-from itertools import islice
+from itertools import chain, islice
 
 from pyoxigraph import NamedNode, RdfFormat, Triple, parse
 
@@ -23,12 +23,18 @@ LINKS = {
     "missed": "omkg:falseNegative",
     "ignored": "omkg:unscored",
 }
+CUT_LINK = "omkg:belowThreshold"
 _PIECE = 2000
 
 
 def alignment_iri(run: Iri) -> Iri:
     """Also the graph of a run's cells. What reveals a run's cells or its reference must belong to it."""
     return run / "alignment"
+
+
+def cut_iri(run: Iri) -> Iri:
+    """The graph of the cells that the profile's threshold cut, which are no part of the scored alignment."""
+    return run / "cut"
 
 
 def reference_iri(test: Iri) -> Iri:
@@ -64,6 +70,14 @@ def put_verdicts(change: Change, run: Iri, test: Iri, verdicts: Mapping[str, Cel
             yield f"<{iri}> {LINKS['missed']} {missed} .\n"
 
     change.put(iri, [run, reference], statements(), standalone=True)
+
+
+def put_cut(change: Change, run: Iri, cells: Cells) -> None:
+    iri = cut_iri(run)
+    statements = chain(
+        [node(iri, "omkg:CutCells", {"prov:wasGeneratedBy": run})], _cells(iri, CUT_LINK, cells, {})
+    )
+    change.put(iri, [alignment_iri(run)], statements, standalone=True)
 
 
 def _pieces(cells: Cells) -> Iterator[list[tuple[Cell, float]]]:

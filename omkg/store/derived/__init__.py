@@ -4,6 +4,7 @@ from omkg.graph.campaigns import campaign_names, read_campaign
 from omkg.graph.database.draft import DraftGeneration
 from omkg.graph.files import FileStore
 from omkg.graph.sparql.reader import Reader
+from omkg.store.derived.cut_cells import keep_cut_cells
 from omkg.store.derived.interpretations import follow_interpretations
 from omkg.store.derived.scores import complete_runs, follow_interoperability, follow_relative_measures
 from omkg.store.derived.totals import follow_totals
@@ -19,6 +20,7 @@ def follow(draft: DraftGeneration, files: FileStore, whole: Reader | None = None
         if campaign.origin == "computed":
             if whole is None:
                 complete_runs(draft, files, campaign)
+                keep_cut_cells(draft, files, campaign)
             follow_interoperability(draft, campaign)
     follow_relative_measures(draft, files, names, keep_unstamped=whole is None)
     change = draft.change()
