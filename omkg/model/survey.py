@@ -26,6 +26,9 @@ class Answer:
     importance: float = 1.0
     # False where the answer's place in a file stands in for a name.
     named: bool = field(default=True, compare=False)
+    # The criteria that the expert chose as the most and the least important, if known. Ties hide that in the numbers.
+    best: str | None = None
+    worst: str | None = None
 
     def __post_init__(self) -> None:
         for value in (*self.best_to_other, *self.other_to_worst):

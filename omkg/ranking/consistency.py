@@ -36,9 +36,11 @@ class Consistency:
 
 def consistency(answer: Answer, criteria: tuple[str, ...]) -> Consistency:
     pairs = list(zip(answer.best_to_other, answer.other_to_worst, strict=True))
+    bests = [pairs[criteria.index(answer.best)]] if answer.best else pairs
+    worsts = [pairs[criteria.index(answer.worst)]] if answer.worst else pairs
     # Several criteria may share a 1; the other half of the answer then decides.
-    best = min(pairs, key=lambda pair: (pair[0], -pair[1]))
-    worst = min(pairs, key=lambda pair: (pair[1], -pair[0]))
+    best = min(bests, key=lambda pair: (pair[0], -pair[1]))
+    worst = min(worsts, key=lambda pair: (pair[1], -pair[0]))
     spread = max(worst[0], best[1])
     error = max(abs(above * below - spread) for above, below in pairs)
     ratio = error / (spread * spread - spread) if spread > 1 else 0.0
@@ -48,8 +50,8 @@ def consistency(answer: Answer, criteria: tuple[str, ...]) -> Consistency:
         contradiction = f"no criterion is marked with 1 as the {'best' if best[0] > 1 else 'worst'}"
     elif (1, 1) in pairs and set(pairs) != {(1, 1)}:
         contradiction = f"{criteria[pairs.index((1, 1))]} is both best and worst"
-    elif not {below for above, below in pairs if above == 1} & {
-        above for above, below in pairs if below == 1
+    elif not {below for above, below in bests if above == 1} & {
+        above for above, below in worsts if below == 1
     }:
         contradiction = f"best against worst is {worst[0]} in one half and {best[1]} in the other"
     return Consistency(ratio, _threshold(spread, len(pairs)), contradiction)

@@ -41,3 +41,10 @@ def test_contradictions_are_named(best, worst, reason):
     found = check(best, worst)
     assert reason in found.contradiction
     assert found.acceptable is False
+
+
+def test_the_stated_best_decides_among_ties():
+    halves = (1, 1, 5), (3, 5, 1)
+    assert not check(*halves).contradiction
+    stated = consistency(Answer("e", *halves, best="a", worst="c"), ("a", "b", "c"))
+    assert stated.contradiction == "best against worst is 5 in one half and 3 in the other"

@@ -44,7 +44,14 @@ def read_survey(reader: Reader, name: str) -> Survey:
         judged.setdefault((row["expert"], row["importance"]), []).append((row["best"], row["worst"]))
     # An order that does not depend on the pseudonyms keeps a seeded fit the same in every store.
     answers = (
-        Answer(expert, tuple(best for best, _ in pairs), tuple(worst for _, worst in pairs), importance)
+        Answer(
+            expert,
+            tuple(best for best, _ in pairs),
+            tuple(worst for _, worst in pairs),
+            importance,
+            best=_chosen(reader, _answer_iri(iri, expert), "omkg:mostImportant"),
+            worst=_chosen(reader, _answer_iri(iri, expert), "omkg:leastImportant"),
+        )
         for (expert, importance), pairs in sorted(judged.items(), key=lambda item: (item[1], item[0][1]))
     )
     return Survey(
@@ -53,6 +60,21 @@ def read_survey(reader: Reader, name: str) -> Survey:
         tuple(answers),
         reader.value(iri, "dcterms:description") or "",
     )
+
+
+def _answer_iri(survey: Iri, expert: str) -> Iri:
+    return survey / "answer" / expert
+
+
+def _chosen(reader: Reader, answer: Iri, predicate: str) -> str | None:
+    criterion = reader.value(answer, predicate)
+    return criterion and reader.value(criterion, "rdfs:label")
+
+
+def answer_revision(reader: Reader, survey: Iri, expert: str) -> int:
+    """How often the answer under this pseudonym has been stored: 0 if never."""
+    iri = _answer_iri(survey, expert)
+    return reader.value(iri, "omkg:answerRevision") or int(reader.has(iri))
 
 
 def pseudonym(key: str, expert: str) -> str:
@@ -94,7 +116,7 @@ def _describe(change: Change, iri: Iri, survey: Survey, owner: Iri | None) -> No
 
 
 def _put_answer(change: Change, survey: Iri, answer: Answer, criteria: tuple[str, ...]) -> None:
-    iri, checked = survey / "answer" / answer.expert, consistency(answer, criteria)
+    iri, checked = _answer_iri(survey, answer.expert), consistency(answer, criteria)
     judgements = {
         iri / position: {
             "omkg:criterion": survey / "criterion" / position,
@@ -112,6 +134,9 @@ def _put_answer(change: Change, survey: Iri, answer: Answer, criteria: tuple[str
         "omkg:consistencyRatio": checked.ratio,
         "omkg:contradiction": checked.contradiction or None,
         "omkg:judgement": list(judgements),
+        "omkg:mostImportant": answer.best and survey / "criterion" / (criteria.index(answer.best) + 1),
+        "omkg:leastImportant": answer.worst and survey / "criterion" / (criteria.index(answer.worst) + 1),
+        "omkg:answerRevision": answer_revision(change.reader, survey, answer.expert) + 1,
     }
     described = (node(judgement, "omkg:Judgement", said) for judgement, said in judgements.items())
     change.put(iri, [survey, OPERATOR], [node(iri, "omkg:Answer", facts), *described])
