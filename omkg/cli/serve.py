@@ -18,6 +18,7 @@ _MIB = 2**20
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 serves other machines too.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--address", metavar="URL", help="Where a reverse proxy shows the service, with any path.")
 @click.option("--query-timeout", metavar="DURATION", help="[default: 30]")
 @click.option(
     "--workers", type=click.IntRange(1, 256), metavar="N", help="[default: the cores, from 4 to 16]"
@@ -53,9 +54,10 @@ def serve(store: str | None, host: str, port: int, **given: Any) -> None:
     }
 
     def started(address: str) -> None:
-        if base.startswith("http://127.0.0.1") and base != address:
+        shown = f"{settings.get('address', address).rstrip('/')}/"
+        if base.startswith("http://127.0.0.1") and base != shown:
             notify(
-                f"the store's IRIs start with {base}; `omkg init --base-iri {address}` makes them resolve here"
+                f"the store's IRIs start with {base}; `omkg init --base-iri {shown}` makes them resolve here"
             )
         say(f"Serving at {address} (Ctrl-C stops)")
 

@@ -3,8 +3,9 @@
 import logging
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 
 from omkg.graph.database.generations import Generations
@@ -18,6 +19,8 @@ from omkg.store.store import Store
 
 Handler = Callable[[Reader, HttpRequest], HttpReply]
 
+# Beside those that queries may take.
+_PAGE_WORKERS = 2
 _CACHE_ENTRIES = 200
 _CACHED_BYTES = 2**20
 _HEAVY_MODULES = ("omkg.service.app", "omkg.views.ranking.systems", "omkg.views.plots.canvas", "scipy.stats")
@@ -28,7 +31,8 @@ class Backend:
         store.read_public().close()
         self.store, self.settings = Store(store.folder.absolute()), settings
         limits = WorkerLimits(settings.query_timeout, settings.worker_memory)
-        self._workers = Workers(settings.workers, limits, settings.patience)
+        self._workers = Workers(settings.workers + _PAGE_WORKERS, limits, settings.patience)
+        self._query_places = threading.BoundedSemaphore(settings.workers)
         self._cache: OrderedDict[str, HttpReply] = OrderedDict()
         self._cache_lock, self._catching_up = threading.Lock(), threading.Lock()
 
@@ -59,13 +63,16 @@ class Backend:
         if self._catching_up.acquire(blocking=False):
             threading.Thread(target=work, daemon=True).start()
 
-    def answer(self, handler: Handler, request: HttpRequest, key: str | None = None) -> HttpReply:
+    def answer(
+        self, handler: Handler, request: HttpRequest, key: str | None, abandoned: Callable[[], bool]
+    ) -> HttpReply:
         """Workers are given the public side's folder, and no other. A reply with a key is remembered."""
         with self._cache_lock:
             if key and key in self._cache:
                 self._cache.move_to_end(key)
                 return self._cache[key]
-        reply = self._workers.call(self.public.folder, handler, request)
+        with self._query_place() if request.is_query else nullcontext():
+            reply = self._workers.call(self.public.folder, handler, request, abandoned=abandoned)
         if key and len(reply.body) <= _CACHED_BYTES:
             with self._cache_lock:
                 self._cache[key] = reply
@@ -73,8 +80,17 @@ class Backend:
                     self._cache.popitem(last=False)
         return reply
 
+    @contextmanager
+    def _query_place(self) -> Iterator[None]:
+        if not self._query_places.acquire(timeout=self.settings.patience):
+            raise BusyError("too many queries are running; try again shortly")
+        try:
+            yield
+        finally:
+            self._query_places.release()
+
     def warm(self) -> None:
-        """Start every worker and load its libraries, so that no first visitor waits for that."""
+        """Start the usual number of workers and load their libraries, so that no first visitor waits for that."""
         with ThreadPoolExecutor(self.settings.workers) as pool:
             for _ in range(self.settings.workers):
                 pool.submit(self._workers.call, self.public.folder, _load_libraries)

@@ -1,7 +1,7 @@
 """A request and its reply as plain values, which can pass to and from a worker."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote, urlencode
 
 from werkzeug.datastructures import MIMEAccept
@@ -24,6 +24,7 @@ class HttpReply:
     status: int = 200
     # Makes the browser save it.
     filename: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,19 @@ class HttpRequest:
     arguments: Mapping[str, list[str]] = field(default_factory=dict)
     accept: str = ""
 
+    @property
+    def is_query(self) -> bool:
+        """Whether it runs SPARQL whose cost the client decides."""
+        return self.path.startswith("/query/") or (self.path == "/sparql" and "query" in self.arguments)
+
     def one(self, name: str, default: str = "") -> str:
         return next(iter(self.all(name)), default)
 
     def all(self, name: str) -> list[str]:
         return [value for value in self.arguments.get(name, ()) if value.strip()]
+
+    def stated(self, *names: str) -> dict[str, list[str]]:
+        return {name: self.all(name) for name in names}
 
     def url(self, path: str, **arguments: object) -> str:
         stated = {name: value for name, value in arguments.items() if value not in (None, "", [], ())}
@@ -50,8 +59,12 @@ class HttpRequest:
     def again(self, **changes: object) -> str:
         """This page with some arguments changed, or removed by None."""
         return self.url(
-            self.path, **{**{name: self.all(name) for name in self.arguments if name != "path"}, **changes}
+            self.path, **{**self.stated(*(name for name in self.arguments if name != "path")), **changes}
         )
+
+    def changed(self, **arguments: list[str]) -> "HttpRequest":
+        """The same request with these arguments in place of its own."""
+        return replace(self, arguments={**self.arguments, **arguments})
 
     def prefers(self, media_types: Iterable[str]) -> str | None:
         """The best of these for the client, or the first if it does not mind."""

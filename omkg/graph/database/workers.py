@@ -1,9 +1,11 @@
 """Reading the graph in other processes, which can be killed: Oxigraph has no time-out, and can crash."""
 
+import math
 import os
 import queue
 import subprocess
 import sys
+import time
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,9 +13,15 @@ from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any, TypeVar
 
-from omkg.model.errors import BusyError, LimitError
+from omkg.model.errors import BusyError, LimitError, OmkgError
 
 T = TypeVar("T")
+# How often, in seconds, a call asks whether it is still wanted. A short one ends first, and keeps its warm worker.
+_GLANCE = 0.5
+
+
+class AbandonedError(OmkgError):
+    """Work that was stopped because nobody waits for it any more."""
 
 
 @dataclass(frozen=True)
@@ -65,8 +73,10 @@ class Workers:
         for _ in range(count):
             self._idle.put(None)
 
-    def call(self, folder: Path, function: Callable[..., T], *arguments: Any) -> T:
-        """`function(reader, *arguments)` on the current generation in the folder."""
+    def call(
+        self, folder: Path, function: Callable[..., T], *arguments: Any, abandoned: Callable[[], bool] = bool
+    ) -> T:
+        """`function(reader, *arguments)` on the current generation in the folder, until `abandoned` says yes."""
         try:
             worker = self._idle.get(timeout=self.patience)
         except queue.Empty:
@@ -75,7 +85,7 @@ class Workers:
             if worker is None or worker.process.poll() is not None:
                 worker = _Worker(self.limits)
             failed, outcome = self._exchange(
-                worker, (folder.absolute(), function, arguments, self.limits.seconds)
+                worker, (folder.absolute(), function, arguments, self.limits.seconds), abandoned
             )
         except BaseException:
             if worker:
@@ -88,13 +98,20 @@ class Workers:
             raise outcome
         return outcome
 
-    def _exchange(self, worker: _Worker, job: object) -> tuple[bool, Any]:
+    def _exchange(self, worker: _Worker, job: object, abandoned: Callable[[], bool]) -> tuple[bool, Any]:
         try:
             worker.connection.send(job)
             # The clock starts once the worker has taken the job, so its own start does not count.
             worker.connection.recv_bytes()
-            if not worker.connection.poll(self.limits.seconds):
-                raise LimitError(f"stopped at the time limit of {self.limits.seconds:g} seconds")
+            self._wait(worker, abandoned)
             return worker.connection.recv()
         except (EOFError, ConnectionError):
             raise LimitError("stopped: the query is nested too deeply, or needs too much memory") from None
+
+    def _wait(self, worker: _Worker, abandoned: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + (self.limits.seconds or math.inf)
+        while not worker.connection.poll(max(0, min(_GLANCE, deadline - time.monotonic()))):
+            if time.monotonic() >= deadline:
+                raise LimitError(f"stopped at the time limit of {self.limits.seconds:g} seconds")
+            if abandoned():
+                raise AbandonedError("stopped: the client has hung up")
