@@ -1,5 +1,6 @@
 """Real servers on loopback, for as long as a test needs them."""
 
+import http.client
 import socket
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import time
 import urllib.error
 import urllib.parse
 import urllib.request
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -92,3 +93,20 @@ def mock(respond):
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@contextmanager
+def proxy(prefix, port):
+    """A reverse proxy that shows the server at this port under a path prefix, which it strips. Gives that address."""
+
+    def forward(handler, body):
+        if not handler.path.startswith(prefix + "/"):
+            return 404, {}, b""
+        headers = {name: value for name, value in handler.headers.items() if name != "Host"}
+        with closing(http.client.HTTPConnection("127.0.0.1", port)) as behind:
+            behind.request(handler.command, handler.path.removeprefix(prefix), body or None, headers)
+            reply = behind.getresponse()
+            return reply.status, dict(reply.getheaders()), reply.read()
+
+    with mock(forward) as address:
+        yield address + prefix

@@ -10,6 +10,7 @@ from flask import Blueprint, Flask, Response
 from werkzeug.exceptions import HTTPException, NotFound
 
 from omkg.formats.files import built_in
+from omkg.graph.database.workers import AbandonedError
 from omkg.model import errors
 from omkg.model.digests import text_digest
 from omkg.model.location import StoreLike
@@ -20,7 +21,7 @@ from omkg.service.messages import HttpReply, HttpRequest, NotAcceptableError
 from omkg.service.pages import chooser as choosing
 from omkg.service.pages import comparison as rivalry
 from omkg.service.pages import explorer as exploring
-from omkg.service.pages import home, survey
+from omkg.service.pages import guide, home, named_queries, plots, runs, survey
 from omkg.service.protocol import dump, linked
 from omkg.service.protocol import sparql as protocol
 from omkg.service.rendering import error_reply
@@ -33,10 +34,12 @@ ROUTES: dict[str, Handler] = {
     "/search": home.search,
     "/ns": linked.vocabulary,
     "/shapes": linked.shapes,
+    "/guide": guide.guide,
     "/view": exploring.view,
-    "/query": exploring.library,
-    "/query/<name>": exploring.named,
-    "/plot": exploring.plot,
+    "/query": named_queries.library,
+    "/query/<name>": named_queries.named,
+    "/plot": plots.plot,
+    "/run": runs.find_run,
     "/compare": rivalry.compare,
     "/choose": choosing.choose,
     "/<path:path>": linked.resource,
@@ -46,6 +49,8 @@ _STATUSES: dict[type[Exception], int] = {
     errors.AccessError: 403,
     NotAcceptableError: 406,
     errors.LimitError: 422,
+    # As nginx logs it. No client is there to see it.
+    AbandonedError: 499,
     errors.BusyError: 503,
     errors.StoreError: 503,
 }
@@ -100,12 +105,12 @@ def create_app(
 
 
 def _reading(backend: Backend) -> Blueprint:
-    routes = Blueprint("reading", __name__)
+    routes, dumps = Blueprint("reading", __name__), dump.Dumps(backend)
     for rule, handler in ROUTES.items():
         routes.add_url_rule(rule, rule.replace(".", ""), _view(handler))
     routes.add_url_rule("/sparql", view_func=_sparql, methods=["GET", "POST"])
     routes.add_url_rule("/health", view_func=_health)
-    routes.add_url_rule("/dump", "dump", lambda: dump.dump(backend, _request()))
+    routes.add_url_rule("/dump", "dump", lambda: dumps.reply(_request()))
     routes.add_url_rule("/editor/<any('yasgui.min.js', 'yasgui.min.css'):name>", view_func=_editor_file)
     return routes
 
@@ -146,7 +151,7 @@ def _view(handler: Handler) -> Callable[..., Response]:
         request = _request()
         tag = text_digest(f"{VERSION} {_backend().commit()} {request}", 32)
         fresh = flask.request.if_none_match.contains_weak(tag)
-        response = Response(status=304) if fresh else _respond(_backend().answer(handler, request, tag))
+        response = Response(status=304) if fresh else _respond(_answer(handler, request, tag))
         if response.status_code < 400:
             response.set_etag(tag, weak=True)
             response.cache_control.no_cache = True
@@ -155,9 +160,16 @@ def _view(handler: Handler) -> Callable[..., Response]:
     return view
 
 
+def _answer(handler: Handler, request: HttpRequest, tag: str | None = None) -> HttpReply:
+    # Only waitress tells whether a client is still there.
+    return _backend().answer(
+        handler, request, tag, flask.request.environ.get("waitress.client_disconnected", bool)
+    )
+
+
 def _sparql() -> Response:
     _backend().commit()
-    return _respond(_backend().answer(protocol.answer, _request(protocol.arguments(flask.request))))
+    return _respond(_answer(protocol.answer, _request(protocol.arguments(flask.request))))
 
 
 def _health() -> Response:
@@ -172,7 +184,7 @@ def _editor_file(name: str) -> Response:
 
 
 def _respond(reply: HttpReply) -> Response:
-    response = Response(reply.body, reply.status, mimetype=reply.media_type)
+    response = Response(reply.body, reply.status, dict(reply.headers), mimetype=reply.media_type)
     if reply.filename:
         response.headers.set("Content-Disposition", "attachment", filename=reply.filename)
     return response
@@ -214,7 +226,7 @@ def _finish(response: Response) -> Response:
         response.headers["Access-Control-Allow-Origin"] = "*"
         response.headers["Access-Control-Allow-Headers"] = "Accept, Content-Type, If-None-Match"
         response.headers["Access-Control-Allow-Methods"] = "GET, HEAD, POST"
-        response.headers["Access-Control-Expose-Headers"] = "ETag, Retry-After"
+        response.headers["Access-Control-Expose-Headers"] = f"ETag, Retry-After, {protocol.REMARKS}"
     # An invitation's link is a secret, so it stays out of the log.
     path = (
         f"/{ascii(flask.request.path.split('/')[1][:40])[1:-1]}/…"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache, partial
-from http import HTTPStatus
+from http.client import responses
 from typing import Any, cast
 
 import jinja2
@@ -16,6 +16,7 @@ from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, slug
 from omkg.model.alignment import local_name
 from omkg.model.display import text_of
+from omkg.model.errors import LimitError
 from omkg.model.namespaces import OMKG, PREFIXES, PROLOGUE, compact
 from omkg.model.notices import plural
 from omkg.model.table import Table
@@ -29,6 +30,7 @@ RDF_TYPES = {
     "rdf": "application/rdf+xml",
     "jsonld": "application/ld+json",
 }
+PICTURE_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 # JSON comes first for clients that do not mind. `html` is the page, and `fragment` the bare table.
 TABLE_TYPES = {"json": "application/json", **HTML} | {
     "fragment" if name == "html" else name: format_.media_type for name, format_ in FORMATS.items()
@@ -41,7 +43,9 @@ def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
-    environment.filters.update(compact=compact, local_name=local_name, plural=plural, shown=text_of)
+    environment.filters.update(
+        compact=compact, local_name=local_name, plural=plural, shown=text_of, slug=slug
+    )
     environment.tests["iri"] = lambda value: isinstance(value, Iri)
     environment.globals["version"] = VERSION
     return environment
@@ -75,6 +79,20 @@ def table_reply(table: Table, format_name: str, name: str) -> HttpReply:
     return HttpReply(render(table, key), FORMATS[key].media_type, filename=saved)
 
 
+def picture_reply(picture: bytes, format_name: str, name: str) -> HttpReply:
+    """A link to it saves it, and an image still shows it."""
+    return HttpReply(picture, PICTURE_TYPES[format_name], filename=f"{slug(name)}.{format_name}")
+
+
+def limited(reply: HttpReply, request: HttpRequest) -> HttpReply:
+    """The reply, unless it is larger than the service allows."""
+    if len(reply.body) > request.settings.result_size:
+        raise LimitError(
+            f"the result is larger than the limit of {request.settings.result_size / 2**20:g} MiB"
+        )
+    return reply
+
+
 def triples_reply(triples: Iterable[Triple], format_name: str, request: HttpRequest) -> HttpReply:
     stream = LimitedBuffer(request.settings.result_size)
     serialize(triples, stream, RdfFormat.from_media_type(RDF_TYPES[format_name]), prefixes=PREFIXES)
@@ -95,7 +113,7 @@ def error_reply(request: HttpRequest, status: int, message: str) -> HttpReply:
             request,
             status=status,
             code=status,
-            title=HTTPStatus(status).phrase,
+            title=responses.get(status, "Stopped"),
             message=message,
         )
     return HttpReply(f"{message}\n".encode(errors="replace"), "text/plain", status)

@@ -12,6 +12,7 @@ from omkg.service.pages.survey import RATES
 
 SCRIPT = "<script>alert(1)</script>"
 OWL = "PREFIX owl: <http://www.w3.org/2002/07/owl#> PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#> "
+CUT = "/campaign/c/run/Unsure/one/1?verdict=cut"
 DATA = (
     "/dump",
     "/sparql?format=csv&query=SELECT * { GRAPH ?g { ?s ?p ?o } }",
@@ -22,6 +23,8 @@ DATA = (
     "/query/conflicts",
     "/query/logs",
     "/plot?campaign=c&kind=precision-recall",
+    CUT,
+    "/campaign/c/run/Unsure/one/1/cut?format=ttl",
 )
 
 
@@ -35,7 +38,12 @@ def blind(tmp_path):
         axioms += f':MARKER a owl:Class ; rdfs:label "{SCRIPT}" .'
         write(track / "one" / f"{side}.ttl", f"{OWL} PREFIX : <http://{side[0]}#> {axioms}")
     write(results / "one" / "Broken.tsv", "http://s#a\thttp://t#a\tMARKER\n")
-    omkg.evaluate(track, results, "c", measures="min_removals,best_f1", blind=True, description=SCRIPT)
+    write(
+        results / "one" / "Unsure.tsv", "source\ttarget\tconfidence\nhttp://s#MARKER\thttp://t#MARKER\t0.1\n"
+    )
+    omkg.evaluate(
+        track, results, "c", measures="min_removals,best_f1", threshold=0.5, blind=True, description=SCRIPT
+    )
     omkg.compare("c", "Ann", SCRIPT)
     omkg.import_rdf(
         write(
@@ -52,6 +60,7 @@ def crawl(client):
         [
             "/",
             "/search?q=a",
+            f"/sparql?query=ASK {{ '{SCRIPT}' }}",
             f"/compare?campaign=c&a=Ann&b={SCRIPT}",
             "/choose?campaign=c&task=data-integration",
             *DATA,
@@ -65,6 +74,7 @@ def crawl(client):
         seen.add(shape)
         reply = client.get(url, headers={"Accept": "text/html, */*;q=0.1"})
         assert reply.status_code < 500, url
+        reply.get_data()
         yield url, reply
         if reply.mimetype == "text/html":
             links = html.fromstring(reply.text).xpath("//a/@href | //img/@src")
@@ -72,7 +82,7 @@ def crawl(client):
         reply.close()
 
 
-def test_a_blind_reference_shows_nowhere_until_it_is_released(blind, tmp_path):
+def test_a_blind_reference_shows_nowhere_until_it_is_released_and_hostile_names_stay_text(blind, tmp_path):
     visited = []
     for url, reply in crawl(blind):
         visited.append(url)
@@ -85,14 +95,16 @@ def test_a_blind_reference_shows_nowhere_until_it_is_released(blind, tmp_path):
     assert "MARKER" not in (tmp_path / "public.nq").read_text() + (tmp_path / "report.html").read_text()
 
     omkg.set_access("c", "public")
-    revealing = {url for url, reply in crawl(blind) if b"MARKER" in reply.data}
-    assert {*DATA[:6], "/campaign/c/run/Ann/one/1?verdict=missed"} <= revealing
+    released = list(crawl(blind))
+    revealing = {url for url, reply in released if b"MARKER" in reply.data}
+    assert {*DATA[:6], "/campaign/c/run/Ann/one/1?verdict=missed", CUT} <= revealing
+    assert not any("are withheld" in reply.text for url, reply in released if url in DATA)
+    assert_hostile_names_stay_text(released)
 
 
-def test_hostile_names_stay_text_on_every_page(blind):
-    omkg.set_access("c", "public")
+def assert_hostile_names_stay_text(replies):
     showing = 0
-    for url, reply in crawl(blind):
+    for url, reply in replies:
         if reply.mimetype in ("text/html", "image/svg+xml"):
             page = html.fromstring(reply.data)
             assert not page.xpath("//script[not(@src)] | //*[starts-with(@href, 'javascript:')]"), url
@@ -119,6 +131,9 @@ def test_invited_experts_answer_in_private():
         assert not re.search(r"/answer/|/invitation/|expert-[0-9a-f]{10}", dump.text)
     assert first.rpartition("/")[2] not in str(list(omkg.Store.at().read().database))
 
+    # The first form was sent at revision 0. Sending it again must not undo the second.
+    assert client.post(first, data=answer | {"seen": "0"}).status_code == 409
+    assert 'value="4" selected' in client.get(first).text
     assert client.post(second, data=answer | {"over_1": "10"}).status_code == 400
     assert client.post(second, data=answer | {"padding": "x" * 20_000}).status_code == 413
     assert client.post("/answer/guessed", data=answer).status_code == 404

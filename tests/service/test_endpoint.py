@@ -1,9 +1,12 @@
 import json
 import signal
+import socket
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from urllib.parse import quote, urlsplit
 
 import psutil
 import pytest
@@ -132,17 +135,69 @@ def test_a_bad_query_fails_alone(service, query, message):
         )
         while not bad.done():
             assert fetch(url, query=NAMES)[0] == 200
+            wait([bad], 0.2)
     assert bad.result()[0] == 422
     assert any(part in bad.result()[2] for part in message.split("|"))
     assert fetch(url, query=NAMES)[0] == 200
 
 
-def test_a_busy_service_says_so(service):
+def test_a_service_busy_with_queries_says_so_and_still_shows_pages(service):
     with ThreadPoolExecutor() as pool:
         replies = [pool.submit(fetch, service[0] + "/sparql", query=RUNAWAY) for _ in range(3)]
         assert fetch(service[0] + "/health")[0] == 200
+        pages = []
+        while not all(reply.done() for reply in replies):
+            pages.append(fetch(service[0] + "/guide", "text/html", fresh=len(pages))[0])
+            wait(replies, 0.3)
+    assert set(pages) == {200}
     assert sorted(reply.result()[0] for reply in replies) == [422, 422, 503]
     assert [reply.result()[1]["Retry-After"] for reply in replies if reply.result()[0] == 503] == ["2"]
+
+
+def connect(address):
+    return socket.create_connection(("127.0.0.1", urlsplit(address).port), timeout=60)
+
+
+def test_a_query_stops_when_its_client_hangs_up(service):
+    address, _, log = service
+    with connect(address) as client:
+        client.sendall(f"GET /sparql?gone=1&query={quote(RUNAWAY)} HTTP/1.1\r\nHost: here\r\n\r\n".encode())
+        # Once a later request has its answer, this one has been taken up.
+        assert fetch(address + "/sparql", query=NAMES)[0] == 200
+    for _ in range(600):
+        if logged := [line for line in log.read_text().splitlines() if "gone=1" in line]:
+            break
+        time.sleep(0.1)
+    assert logged[0].split()[-3] == "499"
+
+
+def test_idle_connections_make_room_for_new_ones(service):
+    with ExitStack() as stack:
+        idle = [stack.enter_context(connect(service[0])) for _ in range(510)]
+        assert fetch(service[0] + "/health")[0] == 200
+        assert idle[0].recv(1) == b""
+
+
+def test_unread_dumps_block_no_other(service):
+    client = omkg.create_app(service[1], workers=1).test_client()
+    with ExitStack() as stack:
+        dumps = [stack.enter_context(client.get("/dump")) for _ in range(12)]
+        assert {dump.status_code for dump in dumps} == {200}
+        assert b"Bee" in dumps[-1].data
+        assert dumps[0].data == dumps[-1].data
+
+
+def test_triples_come_in_the_format_that_is_named(service):
+    url, query = service[0] + "/sparql", "DESCRIBE <tool/bee>"
+    assert fetch(url, query=query, format="json")[1].get_content_type() == "application/ld+json"
+    assert fetch(url, query=query, format="csv")[0] == 406
+
+
+def test_a_remark_names_the_nearest_term(service):
+    status, headers, _ = fetch(service[0] + "/sparql", query="ASK { ?s omkg:précision ?o }")
+    assert status == 200
+    assert "Did you mean omkg:precision" in json.loads(headers["Omkg-Remarks"])[0]
+    assert "Omkg-Remarks" not in fetch(service[0] + "/sparql", query=NAMES)[1]
 
 
 def test_views_and_named_queries_as_data(service):

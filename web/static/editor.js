@@ -38,6 +38,15 @@ function declarePrefixes() {
 }
 declarePrefixes();
 
+// The service's remarks on an answer, such as a mistyped term, come in a header.
+const remarks = document.createElement("div");
+results.before(remarks);
+function showRemarks(response) {
+  const sentences = JSON.parse(response.headers?.get("Omkg-Remarks") ?? "[]");
+  const shown = (textContent) => Object.assign(document.createElement("p"), { className: "remark", role: "status", textContent });
+  remarks.replaceChildren(...sentences.map(shown));
+}
+
 let viewer;
 editor.on("queryResponse", (_, response, duration) => {
   if (!viewer) {
@@ -47,6 +56,7 @@ editor.on("queryResponse", (_, response, duration) => {
     viewer.on("drawn", () => results.querySelector(".tableSizer")?.setAttribute("aria-label", "Rows on a page"));
     results.querySelector(".yasr_results").tabIndex = 0;
   }
+  showRemarks(response);
   viewer.setResponse(response, duration);
   history.replaceState(null, "", `?${new URLSearchParams({ query: editor.getValue() })}`);
 });

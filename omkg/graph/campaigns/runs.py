@@ -13,6 +13,10 @@ from omkg.model.errors import unknown
 from omkg.model.track import OK, UNREADABLE, Submission
 
 
+def run_iri(campaign: Iri, system_name: str, test_name: str, repeat: int = 1) -> Iri:
+    return campaign / "run" / system_name / test_name / repeat
+
+
 @dataclass(frozen=True)
 class StoredRun:
     campaign: Iri
@@ -27,7 +31,7 @@ class StoredRun:
 
     @cached_property
     def iri(self) -> Iri:
-        return self.campaign / "run" / self.system_name / self.test_name / self.repeat
+        return run_iri(self.campaign, *self.key)
 
     @property
     def key(self) -> tuple[str, str, int]:

@@ -26,10 +26,15 @@ class NamedQuery:
         return bind(self.text, values)
 
 
-@cache
 def named_queries() -> dict[str, NamedQuery]:
+    return queries_in(".")
+
+
+@cache
+def queries_in(folder: str) -> dict[str, NamedQuery]:
+    """By name, those in one folder of queries/."""
     queries = {}
-    for path in sorted(built_in("queries").glob("*.rq")):
+    for path in sorted((built_in("queries") / folder).glob("*.rq")):
         text = path.read_text(encoding="utf-8")
         parameters = dict(re.findall(r"^# \$(\w+): *(.*)", text, re.MULTILINE))
         queries[path.stem] = NamedQuery(path.stem, text.partition("\n")[0].lstrip("# "), parameters, text)

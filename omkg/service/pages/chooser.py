@@ -1,79 +1,109 @@
 """Choosing a matcher by one visitor's own preferences. Nothing is stored: the link holds the answers."""
 
 import base64
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from omkg.formats.config.task_profiles import task_profile, task_profiles
 from omkg.graph.campaigns import campaign_names
 from omkg.graph.sparql.reader import Reader
+from omkg.measures.catalogue import lookup
+from omkg.measures.families.compliance import f_family
 from omkg.model.errors import OmkgError
-from omkg.model.measure import Measure
-from omkg.model.survey import single_answer
+from omkg.model.survey import Survey
+from omkg.ranking.consistency import consistency
 from omkg.service.grids import grid
 from omkg.service.messages import HttpReply, HttpRequest
-from omkg.service.pages.questions import comparisons
+from omkg.service.pages.questions import Criterion, read_answer
 from omkg.service.rendering import TABLE_TYPES, page, table_reply
 from omkg.views.cube.summary import CampaignSummary, read_summary
 
-# Counts say the same as precision and recall, and F1 mixes the two.
-_NOT_OFFERED = ("tp", "fp", "fn", "inconsistent", "undecided")
-_NOT_TICKED = ("f1",)
+if TYPE_CHECKING:
+    from omkg.views.ranking.tables import Ranking
+
+# Counts say the same as precision and recall, and a published ECP is a ranking already.
+_NOT_OFFERED = ("tp", "fp", "fn", "inconsistent", "undecided", "published_ecp")
+_ANSWERS = ("use", "best", "worst", "over", "under")
 
 
 def choose(reader: Reader, request: HttpRequest) -> HttpReply:
     campaigns = list(campaign_names(reader))
     name = request.one("campaign", next(iter(campaigns), ""))
     summary = read_summary(reader, name) if name else None
-    offered = _criteria(summary) if summary else {}
-    ticked = [key for key in offered if key in request.all("use")] or [
-        key for key in offered if key not in _NOT_TICKED
-    ]
+    offered = _offered(summary) if summary else {}
+    ticked, by = _ticked(request, offered), _ranked_by(request)
     format_name = request.format(TABLE_TYPES)
     if format_name != "html":
         if summary is None:
             raise OmkgError("there is no campaign to rank")
-        return table_reply(_rank(reader, request, summary, ticked)[0], format_name, f"{name}-ranking")
+        ranking, _ = _rank(reader, request, summary, None if by == "task" else _own(request, ticked))
+        return table_reply(ranking, format_name, f"{name}-ranking")
     outcome = problem = None
-    if summary and (request.one("task") or "best" in request.arguments):
+    if summary and by in ("task", "answers"):
         try:
-            outcome = _shown(*_rank(reader, request, summary, ticked))
+            own = None if by == "task" else _own(request, ticked)
+            outcome = _shown(*_rank(reader, request, summary, own), own)
         except OmkgError as error:
             problem = error
+    absent = [key for key in request.all("use") if key not in offered]
     return page(
         "choose",
         reader,
         request,
         campaigns=campaigns,
         campaign=name,
-        criteria={key: measure.label for key, measure in offered.items()},
+        criteria=offered,
         ticked=ticked,
+        # The form keeps their answers, for a later campaign that has them.
+        absent={key: Criterion.of(key, lookup(key)).label for key in absent},
+        by=by,
         tasks=task_profiles(),
         outcome=outcome,
         problem=problem,
     )
 
 
-def _criteria(summary: CampaignSummary) -> dict[str, Measure]:
+def _offered(summary: CampaignSummary) -> dict[str, Criterion]:
     listed = (
         summary.measures[name]
         for name in summary.campaign.measures or summary.measures
         if name in summary.measures
     )
-    return {m.id: m for m in listed if m.direction != "neutral" and m.id not in _NOT_OFFERED}
+    return {
+        m.id: Criterion.of(m.id, m) for m in listed if m.direction != "neutral" and m.id not in _NOT_OFFERED
+    }
+
+
+def _ticked(request: HttpRequest, offered: Mapping[str, Criterion]) -> dict[str, Criterion]:
+    """At first, all but the F-measures, which mix precision and recall."""
+    if request.all("use") or request.one("by") == "answers":
+        return {key: each for key, each in offered.items() if key in request.all("use")}
+    return {key: each for key, each in offered.items() if not f_family(key)}
+
+
+def _ranked_by(request: HttpRequest) -> str:
+    """ "task", "answers" or "nothing": as the button that was pressed says, or else as the address implies."""
+    answered = any(request.all(name) for name in request.arguments if name.partition("_")[0] in _ANSWERS)
+    return request.one("by") or ("task" if request.one("task") else "answers" if answered else "nothing")
+
+
+def _own(request: HttpRequest, ticked: Mapping[str, Criterion]) -> Survey:
+    if len(ticked) < 2:
+        raise OmkgError("Tick at least two criteria.")
+    return Survey("you", tuple(ticked), (read_answer(request.arguments, ticked),))
 
 
 def _rank(
-    reader: Reader, request: HttpRequest, summary: CampaignSummary, ticked: list[str]
-) -> tuple[Any, list[str]]:
-    """The ranking, and what its reader should be told."""
+    reader: Reader, request: HttpRequest, summary: CampaignSummary, own: Survey | None
+) -> tuple["Ranking", list[str]]:
+    """The ranking by the visitor's own answer or else by the task, and what its reader should be told."""
     from omkg.views.ranking.criteria import measure_for
     from omkg.views.ranking.systems import RankingRequest, rank_systems, weights_for
 
-    name, task = summary.campaign.name, request.one("task")
-    needs = task_profile(task).needs if task else ()
+    name, task = summary.campaign.name, "" if own else request.one("task")
+    needs = () if own else task_profile(task).needs
     unmeasured = [need for need in needs if need != "automatic" and not measure_for(summary, need)]
     asked = RankingRequest(name, task=task, without=unmeasured)
-    own = None if task else single_answer(comparisons(request.arguments, ticked, ticked))
     ranked = rank_systems(reader, asked, weights_for(reader, asked, own))
     return ranked.tables(), [
         *(f"{name} has no measure of {need}, so it is left out" for need in unmeasured),
@@ -81,9 +111,11 @@ def _rank(
     ]
 
 
-def _shown(ranking: Any, notes: list[str]) -> dict[str, Any]:
+def _shown(ranking: "Ranking", notes: list[str], own: Survey | None) -> dict[str, Any]:
     return {
-        "winner": ranking[0],
+        "winners": [row["system"] for row in ranking if row["rank"] == 1],
+        "uncertain": "low" in ranking.columns,
+        "consistency": consistency(own.answers[0], own.criteria) if own else None,
         "ranking": grid(ranking),
         "weights": ranking.weights,
         "graph": base64.b64encode(ranking.graph.svg().encode()).decode(),

@@ -1,42 +1,45 @@
-"""Views, named queries and plots over HTTP, as pages and as data."""
+"""Views over HTTP, as pages and as data."""
 
-from dataclasses import replace
+from contextlib import suppress
 
 from omkg.graph.campaigns import campaign_names
-from omkg.graph.sparql.library import named_queries, named_query
 from omkg.graph.sparql.reader import Reader
-from omkg.model.errors import LimitError, OmkgError
+from omkg.model.errors import NotFoundError, OmkgError
 from omkg.model.names import names
 from omkg.model.table import Table
-from omkg.service.grids import PageTable, grid
+from omkg.service.grids import grid
 from omkg.service.messages import HttpReply, HttpRequest
-from omkg.service.rendering import TABLE_TYPES, page, table_reply
+from omkg.service.rendering import PICTURE_TYPES, TABLE_TYPES, limited, page, picture_reply, table_reply
 from omkg.views.cube.dimensions import DIMENSIONS
 from omkg.views.cube.pivot import pivoted
 from omkg.views.cube.summary import read_summary
 from omkg.views.cube.view import AGGREGATES, DERIVED, View
-from omkg.views.plots.kinds import render_plot
-from omkg.views.queries import bound_query
 
-PICTURE_TYPES = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
-_VALUES_ON_A_PAGE = 30_000
+_AGGREGATES = {
+    "micro": "micro-average",
+    "mean": "mean (macro-average)",
+    "harmonic": "harmonic mean",
+    "min": "minimum",
+    "max": "maximum",
+    "sd": "standard deviation",
+}
 
 
 def view(reader: Reader, request: HttpRequest) -> HttpReply:
     format_name = request.format(TABLE_TYPES | PICTURE_TYPES)
     if format_name == "html":
         return _explorer(reader, request)
-    table = _table(reader, request, request.all("campaign"))
+    table = _table(reader, request)
     if format_name in PICTURE_TYPES:
         from omkg.views.chart import render_chart
 
-        return HttpReply(render_chart(table, format_name), PICTURE_TYPES[format_name])
-    return _limited(table_reply(table, format_name, request.one("campaign")), request)
+        return picture_reply(render_chart(table, format_name), format_name, request.one("campaign"))
+    return limited(table_reply(table, format_name, request.one("campaign")), request)
 
 
-def _table(reader: Reader, request: HttpRequest, campaigns: list[str]) -> Table:
-    asked = View.of(
-        campaigns,
+def _view_of(request: HttpRequest) -> View:
+    return View.of(
+        request.all("campaign"),
         request.all("by") or "system",
         request.all("measures"),
         request.all("where"),
@@ -45,86 +48,64 @@ def _table(reader: Reader, request: HttpRequest, campaigns: list[str]) -> Table:
         request.all("order"),
         bool(request.one("pool")),
     )
-    return pivoted(reader, asked, names(request.all("pivot")), same_data=bool(request.one("same_data")))
+
+
+def _table(reader: Reader, request: HttpRequest) -> Table:
+    across = names(request.all("pivot"))
+    return pivoted(reader, _view_of(request), across, same_data=bool(request.one("same_data")))
 
 
 def _explorer(reader: Reader, request: HttpRequest) -> HttpReply:
     stored = list(campaign_names(reader))
-    chosen = request.all("campaign") or stored[:1]
-    result = problem = None
-    try:
-        sortable = None if request.all("pivot") else request
-        result = _for_a_page(_table(reader, request, chosen), sortable) if chosen else None
-    except OmkgError as error:
-        problem = error
-    summaries = [read_summary(reader, name) for name in chosen if name in stored]
+    request = request.changed(campaign=request.all("campaign") or stored[:1])
+    result = problem = caption = lost_order = None
+    if stored:
+        try:
+            table, shown = _ordered_if_possible(reader, request)
+            request, lost_order = shown, shown != request and ", ".join(request.all("order"))
+            result = grid(
+                table, sortable=None if request.all("pivot") else request, whole=bool(request.all("measures"))
+            )
+            caption = _caption(table, request)
+        except OmkgError as error:
+            problem = error
+    summaries = [read_summary(reader, name) for name in request.all("campaign") if name in stored]
     return page(
         "explore",
         reader,
-        replace(request, arguments={**request.arguments, "campaign": chosen}),
+        request,
         campaigns=stored,
-        dimensions=DIMENSIONS,
-        by=names(request.all("by") or "system"),
+        dimensions={name: each.meaning for name, each in DIMENSIONS.items()},
         measures={
-            name: each.measures[name]
+            name: each.measures[name].label
             for each in summaries
             for name in each.campaign.measures
             if name in each.measures
         },
-        ticked=names(request.all("measures")),
+        chosen={name: names(request.all(name)) for name in ("by", "pivot", "measures", "derive", "order")},
         aggregates=AGGREGATES,
-        derived=DERIVED,
+        derived=dict.fromkeys(DERIVED, ""),
         result=result,
+        caption=caption,
+        lost_order=lost_order,
         problem=problem,
     )
 
 
-def _for_a_page(table: Table, sortable: HttpRequest | None = None) -> PageTable:
-    if len(table) * len(table.columns) > _VALUES_ON_A_PAGE:
-        raise LimitError(
-            f"{len(table):,} rows are too many for a page; narrow the question, or download them"
-        )
-    return grid(table, sortable=sortable)
+def _ordered_if_possible(reader: Reader, request: HttpRequest) -> tuple[Table, HttpRequest]:
+    """The form keeps the order, also when the visitor takes its column away."""
+    if request.all("order"):
+        with suppress(NotFoundError):
+            return _table(reader, request), request
+        request = request.changed(order=[])
+    return _table(reader, request), request
 
 
-def _limited(reply: HttpReply, request: HttpRequest) -> HttpReply:
-    if len(reply.body) > request.settings.result_size:
-        raise LimitError(
-            f"the result is larger than the limit of {request.settings.result_size / 2**20:g} MiB"
-        )
-    return reply
-
-
-def library(reader: Reader, request: HttpRequest) -> HttpReply:
-    format_name = request.format(TABLE_TYPES)
-    if format_name == "html":
-        return page("library", reader, request, queries=named_queries().values())
-    rows = (
-        {"query": q.name, "parameters": " ".join(q.parameters), "answers": q.question}
-        for q in named_queries().values()
-    )
-    return table_reply(Table.of(rows), format_name, "queries")
-
-
-def named(reader: Reader, request: HttpRequest) -> HttpReply:
-    query, format_name = named_query(request.path.rpartition("/")[2]), request.format(TABLE_TYPES)
-    given = {name: request.one(name) for name in request.arguments if name != "format" and request.one(name)}
-    text = bound_query(query, given, reader)
-    table = replace(reader.select(text), query=text)
-    if format_name != "html":
-        return _limited(table_reply(table, format_name, query.name), request)
-    try:
-        return page("query", reader, request, query=query, result=_for_a_page(table), problem=None)
-    except LimitError as error:
-        return page("query", reader, request, query=query, result=None, problem=error)
-
-
-def plot(reader: Reader, request: HttpRequest) -> HttpReply:
-    format_name = request.format(PICTURE_TYPES) if request.one("format") else "svg"
-    options = {
-        "measure": request.one("measure") or None,
-        "systems": request.all("system"),
-        "tests": request.all("test"),
-    }
-    picture = render_plot(reader, request.one("kind"), request.all("campaign"), format_name, **options)  # type: ignore[arg-type]
-    return HttpReply(picture, PICTURE_TYPES[format_name])
+def _caption(table: Table, request: HttpRequest) -> str:
+    """What the numbers are, which a pivot's headings do not say."""
+    asked, across = _view_of(request), names(request.all("pivot"))
+    labels = dict.fromkeys(measure.label for measure in table.measures.values()) or asked.measures
+    what = ", ".join(labels) if across and labels else "Each measure"
+    columns = f", with a column for each {' and '.join(across)}" if across else ""
+    how = _AGGREGATES.get(asked.aggregate, asked.aggregate)
+    return f"{what} by {' and '.join(table.keys or asked.by)}{columns}. Aggregate: {how}."

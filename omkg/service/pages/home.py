@@ -5,10 +5,11 @@ from omkg.graph.federation.catalogue import describe_catalogue
 from omkg.graph.sparql.library import named_query
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.sparql.text import bind
-from omkg.graph.terms import now
+from omkg.graph.terms import Iri, now
 from omkg.service.grids import grid
 from omkg.service.messages import HTML, HttpReply, HttpRequest
 from omkg.service.rendering import DUMP_TYPES, RDF_TYPES, page, turtle_reply
+from omkg.views.resources.leaders import Lead, leads
 
 _TOOLS = "SELECT ?tool ?name { ?tool a omkg:Tool ; rdfs:label ?name } ORDER BY LCASE(?name)"
 
@@ -23,10 +24,19 @@ def home(reader: Reader, request: HttpRequest) -> HttpReply:
         reader,
         request,
         campaigns=grid(campaigns, {"campaign": lambda row: iris[row["campaign"]]}),
-        tracks=len(set(campaigns.column("track"))),
+        tracks=_tracks(reader),
         tools=reader.select(_TOOLS),
         year=now().year,
     )
+
+
+def _tracks(reader: Reader) -> dict[tuple[str, Iri], dict[int | None, list[Lead]]]:
+    """By each track's name and IRI, its campaigns by year, the latest first."""
+    tracks: dict[tuple[str, Iri], dict[int | None, list[Lead]]] = {}
+    for lead in leads(reader):
+        track, year = lead.campaign.track, lead.campaign.year
+        tracks.setdefault((reader.value(track, "rdfs:label"), track), {}).setdefault(year, []).append(lead)
+    return dict(sorted(tracks.items(), key=lambda item: item[0][0].casefold()))
 
 
 def catalogue(reader: Reader, request: HttpRequest) -> HttpReply:

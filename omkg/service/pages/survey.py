@@ -7,9 +7,10 @@ from collections import deque
 import flask
 from werkzeug.exceptions import TooManyRequests
 
+from omkg.measures.catalogue import meant_by
 from omkg.model.errors import BusyError, OmkgError, StoreError
 from omkg.service.messages import HttpReply, HttpRequest
-from omkg.service.pages.questions import comparisons
+from omkg.service.pages.questions import Criterion, form_of, read_answer
 from omkg.service.rendering import page
 from omkg.store.store import Store
 
@@ -35,33 +36,31 @@ class Answering:
             self._places.release()
 
     def _reply(self, request: HttpRequest, token: str) -> HttpReply:
-        from omkg.workflows.ranking.invitations import answer_invitation, read_invitation
+        from omkg.workflows.ranking.invitations import OutdatedError, answer_invitation, read_invitation
 
         flask.request.max_content_length = ANSWER_BYTES
-        invitation, problem = read_invitation(token, store=self._store), None
-        criteria = invitation.survey.criteria
-        keys = [str(index) for index in range(len(criteria))]
-        form = flask.request.form.to_dict(flat=False)
+        invitation = read_invitation(token, store=self._store)
+        criteria = {
+            str(index): Criterion.of(name, next(meant_by(name, {}), None))
+            for index, name in enumerate(invitation.survey.criteria)
+        }
+        sent, status, problem = flask.request.form.to_dict(flat=False), 200, None
         if flask.request.method == "POST":
             try:
-                given = comparisons(form, criteria, keys)
+                answer = read_answer(sent, criteria)
                 self._count(token)
-                answer_invitation(token, given, store=self._store)
-                invitation = read_invitation(token, store=self._store)
+                answer_invitation(
+                    token, answer, seen=flask.request.form.get("seen", type=int), store=self._store
+                )
             except StoreError:
                 raise
             except OmkgError as error:
-                problem = error
-        elif invitation.answer:
-            over, under = invitation.answer.best_to_other, invitation.answer.other_to_worst
-            pairs = list(zip(over, under, keys, strict=True))
-            best = min(pairs, key=lambda pair: (pair[0], -pair[1]))[2]
-            worst = min((pair for pair in pairs if pair[2] != best), key=lambda pair: (pair[1], -pair[0]))[2]
-            form = {"best": [best], "worst": [worst]}
-            form |= {f"over_{key}": [str(value)] for value, _, key in pairs}
-            form |= {f"under_{key}": [str(value)] for _, value, key in pairs}
-        shown = {"invitation": invitation, "criteria": dict(zip(keys, criteria, strict=True)), "form": form}
-        return page("survey", None, request, status=400 if problem else 200, problem=problem, **shown)
+                status, problem = 409 if isinstance(error, OutdatedError) else 400, error
+            invitation = read_invitation(token, store=self._store)
+        # A faulty form comes back as it was sent. Any other shows what is stored.
+        form = sent if status == 400 else form_of(invitation.answer, criteria) if invitation.answer else {}
+        shown = {"invitation": invitation, "criteria": criteria, "form": form, "unsaved": status == 400}
+        return page("survey", None, request, status=status, problem=problem, **shown)
 
     def _count(self, token: str) -> None:
         with self._lock:

@@ -16,16 +16,18 @@ from omkg.graph.validation.shapes import shapes_turtle
 from omkg.graph.vocabulary.ontology import VOCABULARY
 from omkg.model.errors import NotFoundError
 from omkg.service.messages import HTML, HttpReply, HttpRequest
-from omkg.service.pages import resources as pages
+from omkg.service.pages import campaigns, runs, tools, tracks
 from omkg.service.rendering import RDF_TYPES, page, triples_reply, turtle_reply
-from omkg.views.resources.facts import facts_of, mentions_of, vocabulary_terms
+from omkg.views.resources.facts import facts_of, mentions_of
+from omkg.views.resources.terms import terms_by_subject
 
 _PAGES: dict[str, Callable[[Reader, HttpRequest, Iri], HttpReply]] = {
-    known("omkg:Campaign"): pages.campaign,
-    known("omkg:Tool"): pages.tool,
-    known("omkg:System"): pages.system,
-    known("omkg:TestCase"): pages.test_case,
-    known("omkg:Run"): pages.run,
+    known("omkg:Campaign"): campaigns.campaign,
+    known("omkg:Tool"): tools.tool,
+    known("omkg:System"): tools.system,
+    known("omkg:Track"): tracks.track,
+    known("omkg:TestCase"): tracks.test_case,
+    known("omkg:Run"): runs.run,
 }
 _DOWNLOADS = {name: WRITERS[name].media_type for name in ("alignment", "sssom", "tsv")}
 _MENTIONS = 100
@@ -89,7 +91,7 @@ def vocabulary(reader: Reader, request: HttpRequest) -> HttpReply:
         "vocabulary",
         reader,
         request,
-        sections=vocabulary_terms(reader),
+        sections=terms_by_subject(reader),
         about=reader.value(VOCABULARY, "rdfs:comment"),
     )
 

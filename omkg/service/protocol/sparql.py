@@ -1,17 +1,17 @@
 """The SPARQL 1.1 Protocol, for queries."""
 
+import json
+
 from flask import Request
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
 from omkg.graph.sparql import queries
-from omkg.graph.sparql.library import named_queries
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, known, node
-from omkg.model.errors import OmkgError, QueryError
-from omkg.model.namespaces import PREFIXES
-from omkg.service.grids import grid
 from omkg.service.messages import HTML, HttpReply, HttpRequest, NotAcceptableError
-from omkg.service.rendering import RDF_TYPES, page, turtle_reply
+from omkg.service.pages.editor import editor
+from omkg.service.rendering import RDF_TYPES, turtle_reply
+from omkg.views.remarks import remarks_on
 
 _SOLUTION_TYPES = {
     "json": "application/sparql-results+json",
@@ -35,7 +35,8 @@ _FORMATS = (
 _FORM = "application/x-www-form-urlencoded"
 _DIRECT = "application/sparql-query"
 _NO_UPDATES = "this endpoint takes no updates"
-_ROWS_ON_A_PAGE = 1000
+# A JSON list of sentences on why a query may find less than expected.
+REMARKS = "Omkg-Remarks"
 
 
 def arguments(request: Request) -> dict[str, list[str]]:
@@ -65,14 +66,15 @@ def _text(request: Request) -> str:
 def answer(reader: Reader, request: HttpRequest) -> HttpReply:
     machine_types = [media_type for offered in _OFFERED.values() for media_type in offered.values()]
     if not request.one("format") and request.prefers([*machine_types, *HTML.values()]) in HTML.values():
-        return _editor(reader, request)
+        return editor(reader, request, _query_of(request))
     if "query" not in request.arguments:
         return turtle_reply(_service_description(reader, request), request.format(RDF_TYPES), request)
     chosen = {form: _media_type(request, form) for form in _OFFERED}
     body, media_type = queries.serialise(reader, _query_of(request), chosen, request.settings.result_size)
     if not media_type:
         raise NotAcceptableError(f"results come as {', '.join(machine_types)}, as fits the form of the query")
-    return HttpReply(body, media_type)
+    remarks = remarks_on(reader, request.one("query"))
+    return HttpReply(body, media_type, headers={REMARKS: json.dumps(remarks)} if remarks else {})
 
 
 def _query_of(request: HttpRequest) -> queries.Request:
@@ -82,8 +84,12 @@ def _query_of(request: HttpRequest) -> queries.Request:
 
 def _media_type(request: HttpRequest, form: str) -> str | None:
     offered, loose = _OFFERED[form], _LOOSELY[form]
-    if request.one("format") in offered:
-        return offered[request.one("format")]
+    name = request.one("format")
+    if form == "triples" and name in _SOLUTION_TYPES:
+        # Triples have a JSON and an XML form too, but no CSV or TSV.
+        return offered.get(loose.get(f"application/{name}", ""))
+    if name in offered:
+        return offered[name]
     best = request.prefers([*offered.values(), *loose])
     return offered[loose[best]] if best in loose else best
 
@@ -100,25 +106,3 @@ def _service_description(reader: Reader, request: HttpRequest) -> str:
         "dcat:servesDataset": reader.base,
     }
     return node(request.origin + "/sparql", "sd:Service", facts)
-
-
-def _editor(reader: Reader, request: HttpRequest) -> HttpReply:
-    examples = named_queries()
-    example = examples.get(request.one("example"), examples["leaderboard"])
-    results = problem = None
-    if request.one("query"):
-        try:
-            results = queries.tabulate(reader, _query_of(request), _ROWS_ON_A_PAGE)
-        except OmkgError as error:
-            problem = error
-    return page(
-        "sparql",
-        reader,
-        request,
-        status=400 if isinstance(problem, QueryError) else 200,
-        text=request.one("query") or request.one("edit") or example.text,
-        examples=examples.values(),
-        prefixes=PREFIXES,
-        results=None if results is None else grid(results),
-        problem=problem,
-    )

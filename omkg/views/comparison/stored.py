@@ -38,7 +38,7 @@ def within(
     selection = Selection.of(reader, [campaign], tests=tests)
     chosen, named = (
         _measures(selection, measures),
-        [_one_system(selection, campaign, name) for name in systems],
+        [one_system(selection, campaign, name) for name in systems],
     )
     if len(set(named)) < len(named):
         raise OmkgError(
@@ -61,7 +61,7 @@ def between(
     selection = Selection.of(reader, [old, new], tests=tests)
     _check_alike(selection)
     if systems:
-        pairs = [(_one_system(selection, old, systems[0]), _one_system(selection, new, systems[-1]))]
+        pairs = [(one_system(selection, old, systems[0]), one_system(selection, new, systems[-1]))]
     else:
         before, after = _of(selection, old), _of(selection, new)
         later = {each.system for each in after}
@@ -103,7 +103,7 @@ def _of(selection: Selection, campaign: str) -> list[Participant]:
     return [each for each in selection.participants if each.campaign.name == campaign]
 
 
-def _one_system(selection: Selection, campaign: str, spelling: str) -> Participant:
+def one_system(selection: Selection, campaign: str, spelling: str) -> Participant:
     everyone = _of(selection, campaign)
     found = [each for each in everyone if each.system == spelling] or called(everyone, spelling)
     if not found and spelling in campaign_names(selection.reader):

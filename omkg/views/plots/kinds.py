@@ -90,6 +90,14 @@ _SYNONYMS = {
 }
 
 
+def kind_named(name: str) -> str:
+    """The key of `KINDS` that a name stands for."""
+    kind = _SYNONYMS.get(name.lower(), name.lower())
+    if kind not in KINDS:
+        raise unknown("plot", kind, KINDS)
+    return kind
+
+
 def possible_plots(selection: Selection) -> list[str]:
     readable = selection.readable().participants
     return [
@@ -125,9 +133,7 @@ def draw(
     title: str | None = None,
 ) -> "Picture":
     """For `years`, one campaign stands for its series, and none for every series."""
-    kind = _SYNONYMS.get(kind.lower(), kind.lower())
-    if kind not in KINDS:
-        raise unknown("plot", kind, KINDS)
+    kind = kind_named(kind)
     named = [campaigns] if isinstance(campaigns, str) else campaigns
     if kind == "years" and len(named) < 2:
         selection = replace(

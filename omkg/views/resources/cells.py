@@ -1,11 +1,15 @@
 """A stored run's cells, with their labels."""
 
-from omkg.graph.alignments.cells import LINKS, alignment_iri, reference_iri
+from collections.abc import Mapping
+
+from omkg.graph.alignments.cells import CUT_LINK, LINKS, alignment_iri, cut_iri, reference_iri
 from omkg.graph.sparql.reader import Reader
-from omkg.graph.sparql.text import Source, bind, with_prefixes
+from omkg.graph.sparql.text import bind, with_prefixes
 from omkg.graph.terms import Iri, known
 from omkg.model.rows import Row
 
+# Stands beside the verdicts, for the cells below the threshold.
+CUT = "cut"
 # The page is cut before the details are fetched, which is several times quicker on a large alignment.
 _CELLS = """SELECT ($verdict AS ?verdict) ?source ?relation ?target ?confidence ?source_label ?target_label
 WHERE {
@@ -30,20 +34,24 @@ _CONTAINING = """
 
 def cells_query(reader: Reader, run: Iri, verdict: str, text: str = "", page: range | None = None) -> str:
     """The cells with one verdict whose IRIs or labels contain the text."""
-    values = {"alignment": alignment_iri(run), "link": known(LINKS[verdict]), "verdict": verdict}
-    missed = verdict == "missed"
-    values["graph"] = reference_iri(reader.value(run, "omkg:test")) if missed else alignment_iri(run)
+    holder, link = (cut_iri(run), CUT_LINK) if verdict == CUT else (alignment_iri(run), LINKS[verdict])
+    values = {"alignment": holder, "link": known(link), "verdict": verdict}
+    values["graph"] = reference_iri(reader.value(run, "omkg:test")) if verdict == "missed" else holder
     cut = f"{_ORDER} LIMIT {len(page)} OFFSET {page.start}" if page else ""
     query = _CELLS % (_CONTAINING if text else "", cut, _ORDER if page else "")
     return with_prefixes(bind(query, {**values, "text": text.lower()} if text else values))
 
 
-def cell_counts(source: Source, run: Iri) -> dict[str, int]:
-    counting = (
-        "SELECT ?link (COUNT(*) AS ?cells) { GRAPH $alignment { $alignment ?link ?cell } } GROUP BY ?link"
-    )
-    counts = {row["link"]: row["cells"] for row in source.select(counting, alignment=alignment_iri(run))}
-    return {verdict: counts.get(known(link), 0) for verdict, link in LINKS.items()}
+def cell_counts(reader: Reader, run: Iri) -> dict[str, int]:
+    """By verdict, and under `CUT` where the run has a threshold."""
+    counts = _counts(reader, alignment_iri(run), LINKS)
+    return counts | _counts(reader, cut_iri(run), {CUT: CUT_LINK}) if reader.has(cut_iri(run)) else counts
+
+
+def _counts(reader: Reader, holder: Iri, links: Mapping[str, str]) -> dict[str, int]:
+    counting = "SELECT ?link (COUNT(*) AS ?cells) { GRAPH $holder { $holder ?link ?cell } } GROUP BY ?link"
+    counts = {row["link"]: row["cells"] for row in reader.select(counting, holder=holder)}
+    return {verdict: counts.get(known(link), 0) for verdict, link in links.items()}
 
 
 def cell_rows(reader: Reader, run: Iri, verdict: str) -> list[Row]:

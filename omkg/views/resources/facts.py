@@ -1,5 +1,6 @@
-"""What the graph says about one resource, and the terms of the vocabulary, arranged for reading."""
+"""What the graph says about one resource, arranged for reading."""
 
+import re
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -8,23 +9,28 @@ from pyoxigraph import NamedNode
 
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, known, value_of
-from omkg.graph.vocabulary.ontology import VOCABULARY
-from omkg.model.namespaces import OMKG, compact
+from omkg.model.alignment import local_name
+from omkg.model.namespaces import compact
 
 # An alignment may link to a million cells.
 _QUADS_READ = 2000
 _VALUES_SHOWN = 25
-_SECTIONS = {
-    "qb:MeasureProperty": "Measures",
-    "owl:Class": "Classes",
-    "owl:ObjectProperty": "Properties",
-    "owl:DatatypeProperty": "Properties",
+# Other vocabularies' properties, where their own names would not say what omkg uses them for.
+_NAMES = {
+    "dcterms:title": "long name",
+    "dcterms:creator": "developer",
+    "dcterms:type": "classification",
+    "dcterms:rights": "licence",
+    "doap:os": "operating system",
+    "skos:altLabel": "also spelt",
 }
 
 
 @dataclass(frozen=True)
 class Fact:
     predicate: Iri
+    # The property in words.
+    name: str
     # Each value with its label, if it has one.
     values: list[tuple[Any, str | None]]
     more: bool
@@ -54,6 +60,7 @@ def _grouped(reader: Reader, pairs: list[tuple[Any, Any]]) -> list[Fact]:
     return [
         Fact(
             Iri(predicate),
+            _name(reader, predicate),
             list(map(labelled, sorted(values, key=str)[:_VALUES_SHOWN])),
             len(values) > _VALUES_SHOWN,
         )
@@ -63,19 +70,6 @@ def _grouped(reader: Reader, pairs: list[tuple[Any, Any]]) -> list[Fact]:
     ]
 
 
-def vocabulary_terms(reader: Reader) -> dict[str, list[dict[str, Any]]]:
-    """By section, each term's IRI and its values by the prefixed name of their property."""
-    terms: dict[str, dict[str, Any]] = {}
-    for subject, predicate, value, _ in reader.quads(VOCABULARY):
-        if str(subject).startswith(f"<{OMKG}"):
-            described = terms.setdefault(subject.value, {"iri": subject.value})
-            described.setdefault(compact(predicate.value), []).append(value_of(value))
-    sections: dict[str, list[dict[str, Any]]] = {
-        name: [] for name in ("Classes", "Properties", "Measures", "Values")
-    }
-    for _, described in sorted(terms.items(), key=lambda item: item[0].casefold()):
-        found = (
-            section for name, section in _SECTIONS.items() if known(name) in described.get("rdf:type", ())
-        )
-        sections[next(found, "Values")].append(described)
-    return sections
+def _name(reader: Reader, predicate: str) -> str:
+    spelt = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]", " ", local_name(predicate)).lower()
+    return _NAMES.get(compact(predicate)) or str(reader.value(predicate, "rdfs:label") or spelt)

@@ -13,10 +13,12 @@ from omkg.graph.sparql.library import named_queries, named_query
 from omkg.graph.sparql.queries import Request, tabulate
 from omkg.graph.sparql.text import Source, bind, with_prefixes
 from omkg.model.location import StoreLike
+from omkg.model.notices import notify
 from omkg.model.table import Table
 from omkg.model.track import Document
 from omkg.store.store import Store
 from omkg.views.queries import bound_query
+from omkg.views.remarks import unknown_terms
 from omkg.workflows.analysis.sources import source_of
 
 
@@ -38,10 +40,11 @@ def query(
     sparql = query_text(text, parameters or {}, source)
     if endpoint:
         return replace(source.select(sparql), query=sparql)
-    return replace(
-        _workers(os.getpid()).call(Store.at(store).generations.folder, tabulate, Request(sparql)),
-        query=sparql,
-    )
+    table = _workers(os.getpid()).call(Store.at(store).generations.folder, tabulate, Request(sparql))
+    with Store.at(store).read() as reader:
+        for remark in unknown_terms(reader, sparql):
+            notify(remark)
+    return replace(table, query=sparql)
 
 
 def query_text(text: str | Path, parameters: Mapping[str, object], source: Source | None = None) -> str:

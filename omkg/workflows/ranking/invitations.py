@@ -3,21 +3,25 @@
 import secrets
 from dataclasses import dataclass, replace
 
-from omkg.graph.preferences.surveys import pseudonym, read_survey, stored_key, survey_iri
-from omkg.graph.sparql.reader import OPERATOR
+from omkg.graph.preferences.surveys import answer_revision, pseudonym, read_survey, stored_key, survey_iri
+from omkg.graph.sparql.reader import OPERATOR, Reader
 from omkg.graph.terms import node, now
 from omkg.model import limits
 from omkg.model.digests import text_digest
 from omkg.model.errors import NotFoundError, OmkgError
 from omkg.model.location import StoreLike
 from omkg.model.names import Names, names
-from omkg.model.survey import Answer, Comparisons, Survey
+from omkg.model.survey import Answer, Survey
 from omkg.model.table import Table
 from omkg.ranking.consistency import Consistency, consistency
 from omkg.store.store import Store
-from omkg.workflows.ranking.surveys import answer_survey, open_survey
+from omkg.workflows.ranking.surveys import add_answers, open_survey
 
 _INVITED = "SELECT ?name { ?invitation omkg:tokenDigest $digest ; omkg:invitesTo ?survey . ?survey rdfs:label ?name }"
+
+
+class OutdatedError(OmkgError):
+    """An answer from a form that was opened before a later answer was stored."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,12 @@ class Invitation:
     # Without anyone's answers.
     survey: Survey
     answer: Answer | None
-    consistency: Consistency | None
+    # How often the answer has been stored.
+    revision: int
+
+    @property
+    def consistency(self) -> Consistency | None:
+        return consistency(self.answer, self.survey.criteria) if self.answer else None
 
 
 def invite(
@@ -77,20 +86,34 @@ def close_survey(survey: str, *, store: StoreLike = None) -> int:
 
 
 def read_invitation(token: str, *, store: StoreLike = None) -> Invitation:
-    reader = Store.at(store).read()
+    with Store.at(store).read() as reader:
+        return _invitation(reader, token)
+
+
+def _invitation(reader: Reader, token: str) -> Invitation:
     invited = reader.select(_INVITED, digest=text_digest(token))
     if not invited:
         raise NotFoundError("This invitation is not known, or its survey has closed.")
     survey = read_survey(reader, invited[0]["name"])
     expert = pseudonym(stored_key(reader, survey.name) or "", text_digest(token))
     answer = next((answer for answer in survey.answers if answer.expert == expert), None)
-    return Invitation(
-        replace(survey, answers=()), answer, consistency(answer, survey.criteria) if answer else None
-    )
+    revision = answer_revision(reader, survey_iri(reader.base, survey.name), expert)
+    return Invitation(replace(survey, answers=()), answer, revision)
 
 
-def answer_invitation(token: str, comparisons: Comparisons, *, store: StoreLike = None) -> Consistency:
-    """Store the answer of whoever holds the link, in place of any earlier one."""
-    return answer_survey(
-        read_invitation(token, store=store).survey.name, text_digest(token), comparisons, store=store
-    )
+def answer_invitation(
+    token: str, answer: Answer, *, seen: int | None = None, store: StoreLike = None
+) -> None:
+    """Store the answer of whoever holds the link, in place of any earlier one.
+
+    `seen` is the revision that the expert had before them. It does not replace a later one.
+    """
+    with Store.at(store).write() as change:
+        invitation = _invitation(change.reader, token)
+        if invitation.answer and replace(answer, expert=invitation.answer.expert) == invitation.answer:
+            return
+        if seen not in (None, invitation.revision):
+            raise OutdatedError(
+                "Nothing was saved: this page was older than the answer that you gave since, which is shown below."
+            )
+        add_answers(change, replace(invitation.survey, answers=(replace(answer, expert=text_digest(token)),)))

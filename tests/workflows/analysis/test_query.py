@@ -7,6 +7,7 @@ import omkg
 from omkg.formats.files import checksum
 from omkg.graph.sparql.library import named_queries
 from omkg.model.errors import LimitError, OmkgError, QueryError
+from omkg.views.remarks import unknown_terms
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +62,7 @@ def test_every_named_query_says_what_it_answers_and_runs(demo_store):
         assert query.text.startswith("# ")
         assert all(f"${parameter}" in query.text.split("SELECT", 1)[1] for parameter in query.parameters)
         assert omkg.query(name).columns
+        assert unknown_terms(demo_store.read(), query.text) == []
 
 
 def test_text_files_and_the_other_forms(folder, omkg_cli, tmp_path):
@@ -76,6 +78,15 @@ def test_text_files_and_the_other_forms(folder, omkg_cli, tmp_path):
     )
     own = "SELECT ?name FROM <campaign/c-2018> { ?c a omkg:Campaign ; rdfs:label ?name }"
     assert printed(own, "--format", "csv") == "name\nc-2018\n"
+
+
+def test_the_command_line_explains_mistakes(folder, omkg_cli):
+    def said(query):
+        return omkg_cli("--store", folder / "store", "query", query).stderr
+
+    assert said("SELCT * {}").endswith("Did you mean SELECT?\n  SELCT * {}\n  ^^^^^\n")
+    assert "Did you mean omkg:recallPlus" in said("ASK { ?total omkg:recall_plus ?value }")
+    assert said("PREFIX omkg: <urn:mine:> ASK { ?s omkg:mine 'omkg:text' } # omkg:remark") == ""
 
 
 def test_bad_queries_fail_alone(folder):

@@ -1,0 +1,64 @@
+"""Who leads each campaign, from the stored totals."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from omkg.graph.campaigns import Campaign, campaign_names, read_campaign
+from omkg.graph.sparql.reader import Reader
+from omkg.graph.terms import Iri
+from omkg.graph.vocabulary.measures import measure_at
+from omkg.model.measure import SAME_SCORE, Measure, leading_measure
+from omkg.model.rows import BOUND_SUFFIX, competes
+from omkg.model.track import UNREADABLE
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A campaign, and its best systems by the measure that its leaderboard is ordered by."""
+
+    campaign: Campaign
+    systems: int
+    measure: Measure | None = None
+    # Several if they tie, and none if no value may be called the best.
+    leaders: tuple[str, ...] = ()
+    value: float | None = None
+
+
+def leads(reader: Reader, track: Iri | None = None) -> list[Lead]:
+    """Of a track's campaigns, or of all: the latest year first, and those with no year last."""
+    names = [
+        name
+        for name, iri in campaign_names(reader).items()
+        if track in (None, reader.value(iri, "omkg:track"))
+    ]
+    campaigns = (read_campaign(reader, name, with_tests=False) for name in names)
+    return sorted((_lead(reader, each) for each in campaigns), key=lambda each: -(each.campaign.year or 0))
+
+
+def _lead(reader: Reader, campaign: Campaign) -> Lead:
+    totals = reader.subjects("omkg:totalOf", campaign.iri)
+    criteria = ((measure_at(reader, iri), iri) for iri in reader.values(campaign.iri, "omkg:criteria"))
+    held = {measure.id: (measure, iri) for measure, iri in criteria}
+    measure = leading_measure(held[name][0] for name in campaign.measures if name in held)
+    values = _competing(reader, totals, held[measure.id][1]) if measure else {}
+    if measure is None or not values:
+        return Lead(campaign, len(totals))
+    best = max(values.values(), key=lambda value: measure.sign * value)
+    leaders = sorted(name for name, value in values.items() if abs(value - best) <= SAME_SCORE)
+    return Lead(campaign, len(totals), measure, tuple(leaders), best)
+
+
+def _competing(reader: Reader, totals: Iterable[Iri], measure: Iri) -> dict[str, float]:
+    """By system, the values that may be called the best."""
+    values = {}
+    for total in totals:
+        row = {
+            "value": dict(reader.facts(total)).get(measure),
+            "value" + BOUND_SUFFIX: any(
+                measure in reader.values(total, f"omkg:{side}BoundOn") for side in ("lower", "upper")
+            ),
+            UNREADABLE: reader.value(total, "omkg:unreadableRuns"),
+        }
+        if competes(row, "value"):
+            values[reader.value(total, "omkg:systemName")] = row["value"]
+    return values
