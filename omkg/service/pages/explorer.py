@@ -43,7 +43,7 @@ def _view_of(request: HttpRequest) -> View:
         request.all("by") or "system",
         request.all("measures"),
         request.all("where"),
-        request.one("aggregate", "micro"),
+        request.one("aggregate", View.aggregate),
         request.all("derive"),
         request.all("order"),
         bool(request.one("pool")),

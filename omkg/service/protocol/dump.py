@@ -3,6 +3,7 @@
 import mmap
 import tempfile
 import threading
+from dataclasses import replace
 from typing import IO, cast
 
 import flask
@@ -13,7 +14,7 @@ from werkzeug.wsgi import wrap_file
 from omkg.graph.sparql.reader import Reader
 from omkg.model.errors import BusyError, StoreError
 from omkg.service.backend import Backend
-from omkg.service.messages import HttpRequest
+from omkg.service.messages import HTML, HttpRequest
 from omkg.service.rendering import DUMP_TYPES
 
 # Each holds one of the service's threads while a dump is written.
@@ -31,6 +32,9 @@ class Dumps:
 
     def reply(self, request: HttpRequest) -> Response:
         self._backend.commit()
+        if request.prefers([*DUMP_TYPES.values(), *HTML.values()]) in HTML.values():
+            # There is no page, so a browser gets the file.
+            request = replace(request, accept=f"{request.accept}, */*;q=0.001")
         name, opened = request.format(DUMP_TYPES), self._backend.public.open()
         if opened is None:
             raise StoreError("the store is being made again")
