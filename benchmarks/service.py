@@ -107,7 +107,7 @@ def _pages(port: int, store: Path) -> Iterator[Result]:
     )
     ranking = seconds(f"/choose?campaign=conference-2018&{_ANSWERS}")
     yield Result("A personal ranking with its graph", f"{1000 * ranking:.0f} ms", "1 s", ranking < 1)
-    plot = seconds("/plot?campaign=conference-2018&kind=triangle")
+    plot = seconds("/plot?campaign=conference-2018&kind=triangle&format=svg")
     yield Result("A plot on a page, uncached", f"{1000 * plot:.0f} ms")
 
 

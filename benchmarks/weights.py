@@ -14,9 +14,10 @@ from omkg.formats.survey.answers import read_surveys
 from omkg.model.survey import Survey
 from omkg.model.track import Document
 from omkg.model.weights import Method
+from omkg.ranking import numpy_engine, stan_engine
 from omkg.ranking.chains import effective_draws
 from omkg.ranking.panel import Panel
-from omkg.ranking.weights import fit
+from omkg.ranking.weights import Weights, fit
 
 # Equation 10 of Mohammadi and Rezaei (2020).
 _JAGS_MODEL = """model {
@@ -100,7 +101,7 @@ def _vector(values: np.ndarray) -> str:
 def _stan(survey: Survey) -> tuple[float, np.ndarray]:
     if not find_spec("stan"):
         raise Unavailable("pystan is not installed")
-    fit(random_survey(1, 2, 0), Method("stan"))
+    fit(random_survey(2, 2, 0), Method("stan"))
     started = time.perf_counter()
     # pystan answers a seed that it has seen from its cache.
     found = fit(survey, Method("stan", seed=secrets.randbelow(2**31)))
@@ -111,7 +112,11 @@ def _agreement() -> Result:
     weight = credal = 0.0
     for experts, criteria, split in _PANELS:
         survey = random_survey(experts, criteria, 0, split)
-        ours, stans = (fit(survey, Method(engine)).weights for engine in ("numpy", "stan"))
+        # `fit` would give a panel of one to neither engine.
+        ours, stans = (
+            Weights(survey.criteria, engine.sample(Panel.of(survey), Method.gamma_prior, Method.seed).weights)
+            for engine in (numpy_engine, stan_engine)
+        )
         weight = max(weight, np.abs(ours.mean - stans.mean).max())
         credal = max(credal, np.abs(ours.credal - stans.credal).max())
     return Result(

@@ -184,6 +184,8 @@ def test_from_the_home_page_to_a_wrong_cell(page, audit):
         "Eager F1 0.780"
     )
     audit(page)
+    # DISO's table has LogMapLLM on two pairs only.
+    expect(page.locator("dd", has_text="oaei-2026-diso-repaired")).to_contain_text("on 2 of 6 cases")
     follow(page, "conference")
     expect(page.get_by_role("row", name="oaei-2018-conference")).to_contain_text("SANOM F1 0.770")
     page.go_back()
@@ -216,7 +218,8 @@ def test_from_a_search_to_tools_repeats_and_cut_cells(page):
     follow(page, "Run 2 (crashed)")
     shows(page, "Run 2 of 2", "the run crashed or was stopped")
     expect(page.get_by_role("main")).not_to_contain_text("reason")
-    page.goto("campaign/live/run/Copier/town-campus/2")
+    page.goto("view?campaign=live&by=system,test,run")
+    follow(page.get_by_role("row", name="Copier"), "2")
     shows(page, "profile strict with the threshold 0.5", "cut 1 cell")
     follow(page, "Cut 1")
     expect(page.get_by_role("region", name="Cells").locator("tbody span")).to_have_text(["Vague", "Vague"])
@@ -285,7 +288,9 @@ def test_a_personal_ranking(page, audit):
     def ranks(heading):
         expect(page.get_by_role("heading", name=heading)).to_be_visible()
 
-    page.goto("choose?campaign=demo")
+    page.goto("choose?campaign=duel")
+    with page.expect_navigation():
+        page.get_by_role("combobox", name="Campaign").select_option("demo")
     answer(page, "Recall+", "Recall")
     page.get_by_role("checkbox", name="Recall+").uncheck()
     expect(page.get_by_text("You unticked the criterion")).to_be_visible()
@@ -299,7 +304,7 @@ def test_a_personal_ranking(page, audit):
     page.go_back()
     expect(page.locator("[name=over_recall_plus]")).to_be_hidden()
     press(page, "Rank by my answers")
-    page.get_by_label("Campaign", exact=False).last.select_option("duel")
+    page.get_by_role("combobox", name="Campaign").select_option("duel")
     ranks("Overall and Twin tie for first in duel")
     expect(page.locator(".weights .number")).to_have_text(["90%", "10%"])
 

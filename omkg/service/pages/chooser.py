@@ -75,10 +75,15 @@ def _offered(summary: CampaignSummary) -> dict[str, Criterion]:
 
 
 def _ticked(request: HttpRequest, offered: Mapping[str, Criterion]) -> dict[str, Criterion]:
-    """At first, all but the F-measures, which mix precision and recall."""
-    if request.all("use") or request.one("by") == "answers":
-        return {key: each for key, each in offered.items() if key in request.all("use")}
-    return {key: each for key, each in offered.items() if not f_family(key)}
+    """Those that the visitor ticked. Until they rank, also any that is new to the form, but no F-measure."""
+    by, used = request.one("by"), request.all("use")
+    undecided = by == "nothing" or not (used or by == "answers")
+
+    def is_usual(key: str) -> bool:
+        # An F-measure mixes precision and recall.
+        return undecided and not f_family(key) and not (by and f"over_{key}" in request.arguments)
+
+    return {key: each for key, each in offered.items() if key in used or is_usual(key)}
 
 
 def _ranked_by(request: HttpRequest) -> str:

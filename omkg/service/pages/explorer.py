@@ -1,18 +1,22 @@
 """Views over HTTP, as pages and as data."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from omkg.graph.campaigns import campaign_names
+from omkg.graph.campaigns.runs import run_iri
 from omkg.graph.sparql.reader import Reader
+from omkg.measures.aggregation import HEADLINE
 from omkg.model.errors import NotFoundError, OmkgError
 from omkg.model.names import names
+from omkg.model.rows import Row
 from omkg.model.table import Table
-from omkg.service.grids import grid
+from omkg.service.grids import Links, PageTable, grid
 from omkg.service.messages import HttpReply, HttpRequest
 from omkg.service.rendering import PICTURE_TYPES, TABLE_TYPES, limited, page, picture_reply, table_reply
 from omkg.views.cube.dimensions import DIMENSIONS
 from omkg.views.cube.pivot import pivoted
-from omkg.views.cube.summary import read_summary
+from omkg.views.cube.summary import CampaignSummary, read_summary
 from omkg.views.cube.view import AGGREGATES, DERIVED, View
 
 _AGGREGATES = {
@@ -58,18 +62,14 @@ def _table(reader: Reader, request: HttpRequest) -> Table:
 def _explorer(reader: Reader, request: HttpRequest) -> HttpReply:
     stored = list(campaign_names(reader))
     request = request.changed(campaign=request.all("campaign") or stored[:1])
-    result = problem = caption = lost_order = None
+    summaries = [read_summary(reader, name) for name in request.all("campaign") if name in stored]
+    order, result, caption, problem = request.all("order"), None, None, None
     if stored:
         try:
-            table, shown = _ordered_if_possible(reader, request)
-            request, lost_order = shown, shown != request and ", ".join(request.all("order"))
-            result = grid(
-                table, sortable=None if request.all("pivot") else request, whole=bool(request.all("measures"))
-            )
-            caption = _caption(table, request)
+            table, request = _ordered_if_possible(reader, request)
+            result, caption = _for_the_page(reader, table, request), _caption(table, request, summaries)
         except OmkgError as error:
             problem = error
-    summaries = [read_summary(reader, name) for name in request.all("campaign") if name in stored]
     return page(
         "explore",
         reader,
@@ -87,7 +87,7 @@ def _explorer(reader: Reader, request: HttpRequest) -> HttpReply:
         derived=dict.fromkeys(DERIVED, ""),
         result=result,
         caption=caption,
-        lost_order=lost_order,
+        lost_order=() if request.all("order") else order,
         problem=problem,
     )
 
@@ -101,11 +101,29 @@ def _ordered_if_possible(reader: Reader, request: HttpRequest) -> tuple[Table, H
     return _table(reader, request), request
 
 
-def _caption(table: Table, request: HttpRequest) -> str:
+def _for_the_page(reader: Reader, table: Table, request: HttpRequest) -> PageTable:
+    """A row about one system on one case leads to its run."""
+    campaigns = campaign_names(reader)
+
+    def run_of(row: Row) -> str | None:
+        campaign = campaigns[row.get("campaign") or request.one("campaign")]
+        iri = run_iri(campaign, row["system"], row["test"], row.get("run") or 1)
+        return iri if reader.has(iri) else None
+
+    of_runs = {"system", "test"} <= set(table.keys) and not request.one("pool")
+    links: Links = {"run" if "run" in table.keys else "test": run_of} if of_runs else {}
+    # A pivot's columns are none of the view's, so they cannot order it.
+    return grid(table, links, None if request.all("pivot") else request, whole=bool(request.all("measures")))
+
+
+def _caption(table: Table, request: HttpRequest, summaries: Sequence[CampaignSummary]) -> str:
     """What the numbers are, which a pivot's headings do not say."""
     asked, across = _view_of(request), names(request.all("pivot"))
     labels = dict.fromkeys(measure.label for measure in table.measures.values()) or asked.measures
     what = ", ".join(labels) if across and labels else "Each measure"
     columns = f", with a column for each {' and '.join(across)}" if across else ""
     how = _AGGREGATES.get(asked.aggregate, asked.aggregate)
-    return f"{what} by {' and '.join(table.keys or asked.by)}{columns}. Aggregate: {how}."
+    if asked.aggregate == HEADLINE:
+        headlines = sorted({each.campaign.headline for each in summaries})
+        how = f"{' or '.join(headlines)}-average" + (", as each campaign has it" if headlines[1:] else "")
+    return f"{what} by {', '.join(table.keys or asked.by)}{columns}. Aggregate: {how}."

@@ -21,9 +21,10 @@ from omkg.views.resources.blindness import is_blind
 from omkg.views.resources.cells import cell_counts, cells_query
 
 _PAGE = 50
-_REPEATS = """SELECT ?iri ?repeat ?status {
+_REPEATS = """SELECT ?iri ?repeat ?status ?name {
     ?iri omkg:belongsTo $test .
     GRAPH ?iri { ?iri omkg:system $system ; omkg:campaign $campaign ; omkg:repeat ?repeat ; omkg:status ?status }
+    OPTIONAL { GRAPH ?iri { ?iri omkg:repeatName ?name } }
 } ORDER BY ?repeat"""
 _MEASUREMENTS = """SELECT * {
     ?activity prov:wasInformedBy $run ; omkg:origin ?origin ; prov:endedAtTime ?time ; omkg:softwareVersion ?version .

@@ -55,7 +55,7 @@ def _grouped(reader: Reader, pairs: list[tuple[Any, Any]]) -> list[Fact]:
         groups.setdefault(predicate.value, []).append(value_of(value))
 
     def labelled(value: Any) -> tuple[Any, str | None]:
-        return value, reader.value(value, "rdfs:label") if isinstance(value, Iri) else None
+        return value, _label(reader, value) if isinstance(value, Iri) else None
 
     return [
         Fact(
@@ -68,6 +68,12 @@ def _grouped(reader: Reader, pairs: list[tuple[Any, Any]]) -> list[Fact]:
             groups.items(), key=lambda group: (group[0] != known("rdf:type"), group[0])
         )
     ]
+
+
+def _label(reader: Reader, iri: Iri) -> str | None:
+    """A factor's label is only its name, so its level goes with it."""
+    label, level = reader.value(iri, "rdfs:label"), reader.value(iri, "omkg:level")
+    return label if level is None else f"{label}: {level}"
 
 
 def _name(reader: Reader, predicate: str) -> str:

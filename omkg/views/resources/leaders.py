@@ -22,6 +22,8 @@ class Lead:
     # Several if they tie, and none if no value may be called the best.
     leaders: tuple[str, ...] = ()
     value: float | None = None
+    # How many test cases a leader has results on, and how many any system has, if it is more.
+    partial: tuple[int, int] | None = None
 
 
 def leads(reader: Reader, track: Iri | None = None) -> list[Lead]:
@@ -44,12 +46,15 @@ def _lead(reader: Reader, campaign: Campaign) -> Lead:
     if measure is None or not values:
         return Lead(campaign, len(totals))
     best = max(values.values(), key=lambda value: measure.sign * value)
-    leaders = sorted(name for name, value in values.items() if abs(value - best) <= SAME_SCORE)
-    return Lead(campaign, len(totals), measure, tuple(leaders), best)
+    leading = [total for total, value in values.items() if abs(value - best) <= SAME_SCORE]
+    leaders = tuple(sorted(reader.value(total, "omkg:systemName") for total in leading))
+    cases = {total: reader.value(total, "omkg:caseCount") for total in totals}
+    own, most = min(cases[total] for total in leading), max(cases.values())
+    return Lead(campaign, len(totals), measure, leaders, best, (own, most) if own < most else None)
 
 
-def _competing(reader: Reader, totals: Iterable[Iri], measure: Iri) -> dict[str, float]:
-    """By system, the values that may be called the best."""
+def _competing(reader: Reader, totals: Iterable[Iri], measure: Iri) -> dict[Iri, float]:
+    """By total, the values that may be called the best."""
     values = {}
     for total in totals:
         row = {
@@ -60,5 +65,5 @@ def _competing(reader: Reader, totals: Iterable[Iri], measure: Iri) -> dict[str,
             UNREADABLE: reader.value(total, "omkg:unreadableRuns"),
         }
         if competes(row, "value"):
-            values[reader.value(total, "omkg:systemName")] = row["value"]
+            values[total] = row["value"]
     return values
