@@ -41,6 +41,12 @@ from .workflows.analysis.view import view as view
 from .workflows.campaigns.evaluate import evaluate as evaluate
 from .workflows.campaigns.measure import measure as measure
 from .workflows.campaigns.published import import_table as import_table
+from .workflows.challenges.organising import challenge_submissions as challenge_submissions
+from .workflows.challenges.organising import close_challenge as close_challenge
+from .workflows.challenges.organising import invite_teams as invite_teams
+from .workflows.challenges.organising import open_challenge as open_challenge
+from .workflows.challenges.organising import withdraw_teams as withdraw_teams
+from .workflows.challenges.submit import submit as submit
 from .workflows.demo import demo as demo
 from .workflows.ranking.invitations import close_survey as close_survey
 from .workflows.ranking.invitations import invite as invite

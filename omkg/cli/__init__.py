@@ -32,6 +32,14 @@ JOBS = {
         "import tool": ("run:import_tool", "Register a tool version and its package."),
         "import rdf": ("rdf:import_rdf", "Add RDF, or restore an export."),
     },
+    "Host a challenge": {
+        "challenge open": ("challenge:open_", "Open a blind campaign for submissions."),
+        "challenge invite": ("challenge:invite", "Make each team a secret link."),
+        "challenge withdraw": ("challenge:withdraw", "Make a team's link stop working."),
+        "challenge list": ("challenge:list_", "Show who sent what, and when."),
+        "challenge close": ("challenge:close", "Take no more submissions, and freeze the results."),
+        "submit": ("challenge:submit", "Send a submission to a challenge."),
+    },
     "Look at results": {
         "list": ("store:list_", "List campaigns, systems, measures, queries and more."),
         "view": ("view:view", "Group, filter and aggregate stored results."),
@@ -62,7 +70,10 @@ JOBS = {
     },
 }
 COMMANDS = {name: command for commands in JOBS.values() for name, command in commands.items()}
-GROUPS = {"import": "Add published results, surveys, tools or RDF to the store."}
+GROUPS = {
+    "import": "Add published results, surveys, tools or RDF to the store.",
+    "challenge": "Take teams' blind submissions, with a live leaderboard.",
+}
 
 
 class _Commands(click.Group):

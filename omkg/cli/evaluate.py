@@ -30,11 +30,7 @@ scheduler = click.option(
 @options.measures
 @options.by
 @options.aggregate
-@click.option(
-    "--headline",
-    type=click.Choice(["micro", "macro"]),
-    help="The campaign's average.  [default: its profile's]",
-)
+@options.headline
 @click.option("--year", type=int, help="[default: a year in the campaign's name]")
 @click.option("--description", metavar="TEXT")
 @click.option("--blind", is_flag=True, help="Keep the references, and all cells, private.")

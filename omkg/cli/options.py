@@ -144,3 +144,11 @@ systems_where = click.option(
     "--where", multiple=True, metavar="TEST", help="Only systems such as model=small or k>=5."
 )
 endpoint = click.option("--endpoint", metavar="URL", help="Ask this SPARQL endpoint instead of the store.")
+headline = click.option(
+    "--headline",
+    type=click.Choice(["micro", "macro"]),
+    help="The campaign's average.  [default: its profile's]",
+)
+address = click.option(
+    "--address", metavar="URL", help="Where the service is.  [default: the store's base IRI]"
+)

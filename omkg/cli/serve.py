@@ -73,7 +73,7 @@ def serve(store: str | None, host: str, port: int, **given: Any) -> None:
 @click.option(
     "--count", type=int, default=1, show_default=True, help="How many links to make, one per expert."
 )
-@click.option("--address", metavar="URL", help="Where the service is.  [default: the store's base IRI]")
+@options.address
 @click.option("--close", is_flag=True, help="Make all the survey's links stop working.")
 @options.prints_table
 @options.with_store

@@ -70,15 +70,19 @@ def unpack(archive: Path, destination: Path) -> None:
         raise FormatError(str(archive), f"the archive cannot be unpacked ({error})") from None
 
 
-def check_archive(archive: Path) -> None:
-    """Refuse a zip file (a workbook is one) that would unpack beyond the limits."""
+def member_sizes(archive: Path) -> list[int]:
     import zipfile
 
     try:
         with zipfile.ZipFile(archive) as members:
-            sizes = [member.file_size for member in members.infolist()]
+            return [member.file_size for member in members.infolist()]
     except (zipfile.BadZipFile, NotImplementedError):
         raise FormatError(str(archive), "expected a folder or a whole zip archive") from None
+
+
+def check_archive(archive: Path) -> None:
+    """Refuse a zip file (a workbook is one) that would unpack beyond the limits."""
+    sizes = member_sizes(archive)
     limit = min(limits.ARCHIVE_BYTES, unpacking_limit(archive.stat().st_size))
     if sum(sizes) > limit:
         raise FormatError(str(archive), f"unpacks to more than its limit of {limit // 2**20:,} MiB")

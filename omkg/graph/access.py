@@ -1,6 +1,6 @@
 """Access rights: the marks on what is withheld, and the graphs that all of them together hide."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
@@ -25,6 +25,7 @@ _MARKS = """SELECT ?mark ?resource ?level {
 } ORDER BY ?resource ?level"""
 _LINKS = "SELECT ?resource ?source { ?resource omkg:withheldWith ?source }"
 _OWN_MEASURES = "SELECT ?graph ?property { GRAPH ?graph { ?property omkg:direction ?direction } }"
+_RUNS = "SELECT ?run { ?run omkg:belongsTo $campaign ; a omkg:Run }"
 _TESTS = "SELECT ?test { $owner omkg:testCase|^dcat:inSeries ?test }"
 
 
@@ -126,10 +127,12 @@ def unversioned(test: Iri) -> Iri:
     return Iri(test.rpartition("/")[0])
 
 
-def may_withdraw(base: Iri, before: Mapping[str, str], after: Mapping[str, str]) -> bool:
-    """Whether a commit, given by each graph's revision, removed a graph or wrote a mark."""
+def may_withdraw(
+    base: Iri, before: Mapping[str, str], after: Mapping[str, str], is_public: Callable[[str], bool]
+) -> bool:
+    """Whether a commit, given by each graph's revision, removed a public graph or wrote a mark."""
     written = after.items() - before.items()
-    return bool(before.keys() - after.keys()) or any(
+    return any(map(is_public, before.keys() - after.keys())) or any(
         graph.startswith(base / "access" + "/") for graph, _ in written
     )
 
@@ -148,11 +151,29 @@ def private_graphs(reader: Reader) -> set[Iri]:
     Totals are worked out anew wherever the results go, since some of those may stay behind.
     """
     withheld = (resource for mark in read_marks(reader) for resource in mark.withheld)
-    hidden = withheld_by(reader, [OPERATOR, *withheld]) | set(reader.instances("omkg:Total"))
+    challenges = unreleased_challenges(reader)
+    runs = (run for campaign in challenges for run in reader.select(_RUNS, campaign=campaign)["run"])
+    totals = set(reader.instances("omkg:Total"))
+    # A total that is on show keeps its system public.
+    on_show = {total for campaign in challenges for total in totals_on_show(reader, campaign)}
+    hidden = withheld_by(reader, [OPERATOR, *withheld, *runs]) | (totals - on_show)
     # Otherwise a private campaign would publish its test data and say who took part, also once it is removed.
     while unneeded := _unneeded(reader, hidden):
         hidden |= reader.dependents(unneeded)
-    return hidden
+    return hidden | totals
+
+
+def unreleased_challenges(reader: Reader) -> list[Iri]:
+    """The campaigns whose runs are all withheld: scores on single cases would give a reference away sooner."""
+    campaigns = (reader.value(iri, "omkg:belongsTo") for iri in reader.instances("omkg:Challenge"))
+    return [campaign for campaign in campaigns if campaign and is_marked(reader, campaign, "omkg:Blind")]
+
+
+def totals_on_show(reader: Reader, campaign: Iri) -> list[Iri]:
+    """Those of a challenge, unless it hides them until it is closed."""
+    rules = reader.value(campaign, "omkg:challenge")
+    is_hidden = reader.value(rules, "omkg:hidesLeaderboard") and not reader.value(rules, "omkg:closedAt")
+    return [] if is_hidden else reader.subjects("omkg:totalOf", campaign)
 
 
 def _unneeded(reader: Reader, hidden: set[Iri]) -> set[Iri]:

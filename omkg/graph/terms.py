@@ -80,7 +80,8 @@ def term(value: object) -> str:
     if isinstance(value, float):
         return double(value)
     if isinstance(value, date):
-        return f'"{value.isoformat()}"^^<{XSD}{"dateTime" if isinstance(value, datetime) else "date"}>'
+        kind = "dateTime" if isinstance(value, datetime) else "date"
+        return f'"{value.isoformat().replace("+00:00", "Z")}"^^<{XSD}{kind}>'
     raise TypeError(f"no RDF term for {value!r}")
 
 

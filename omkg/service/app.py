@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import flask
 from flask import Blueprint, Flask, Response
@@ -55,6 +56,7 @@ _STATUSES: dict[type[Exception], int] = {
     errors.StoreError: 503,
 }
 _WRITING = "writing"
+SUBMIT = "/submit/"
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'{}; img-src 'self' data:; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -117,6 +119,9 @@ def _reading(backend: Backend) -> Blueprint:
 
 def _writing(backend: Backend) -> Blueprint:
     """The routes whose links are secret. They allow no other origin, and their paths stay out of the log."""
+    # Only now, since each worker imports this module.
+    from omkg.service.pages.team import TeamPage
+
     routes, answering = Blueprint(_WRITING, __name__), survey.Answering(backend.store)
     # Any path below it, so that a mistyped link is as secret as a right one.
     routes.add_url_rule(
@@ -125,7 +130,28 @@ def _writing(backend: Backend) -> Blueprint:
         lambda token: _respond(answering.reply(_request(), token)),
         methods=["GET", "POST"],
     )
+    teams = TeamPage(backend.store)
+    routes.add_url_rule(
+        f"{SUBMIT}<path:token>",
+        "submit",
+        lambda token: _respond(teams.reply(_request(), token)),
+        methods=["GET", "POST"],
+    )
+    routes.before_request(_refuse_other_origins)
     return routes
+
+
+def _refuse_other_origins() -> None:
+    """A browser says whose page a request comes from. Under our referrer policy, our own pages' origin is null."""
+    sent = flask.request
+    site, origin = sent.headers.get("Sec-Fetch-Site"), sent.headers.get("Origin", "null")
+    is_foreign = (
+        site not in ("same-origin", "none")
+        if site
+        else origin != "null" and urlsplit(origin).netloc != sent.host
+    )
+    if sent.method == "POST" and is_foreign:
+        raise errors.AccessError("This can be sent only from its own page.")
 
 
 def _backend() -> Backend:
@@ -183,7 +209,9 @@ def _editor_file(name: str) -> Response:
     return flask.send_from_directory(Path(editor).absolute() / "build", name)
 
 
-def _respond(reply: HttpReply) -> Response:
+def _respond(reply: HttpReply | Response) -> Response:
+    if isinstance(reply, Response):
+        return reply
     response = Response(reply.body, reply.status, dict(reply.headers), mimetype=reply.media_type)
     if reply.filename:
         response.headers.set("Content-Disposition", "attachment", filename=reply.filename)
@@ -227,7 +255,7 @@ def _finish(response: Response) -> Response:
         response.headers["Access-Control-Allow-Headers"] = "Accept, Content-Type, If-None-Match"
         response.headers["Access-Control-Allow-Methods"] = "GET, HEAD, POST"
         response.headers["Access-Control-Expose-Headers"] = f"ETag, Retry-After, {protocol.REMARKS}"
-    # An invitation's link is a secret, so it stays out of the log.
+    # An invitation's or a team's link is a secret, so it stays out of the log.
     path = (
         f"/{ascii(flask.request.path.split('/')[1][:40])[1:-1]}/…"
         if private

@@ -15,6 +15,7 @@ from omkg.graph.sparql.queries import LimitedBuffer
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, slug
 from omkg.model.alignment import local_name
+from omkg.model.challenge import shown_time
 from omkg.model.display import text_of
 from omkg.model.errors import LimitError
 from omkg.model.namespaces import OMKG, PREFIXES, PROLOGUE, compact
@@ -44,7 +45,7 @@ def _environment() -> jinja2.Environment:
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     environment.filters.update(
-        compact=compact, local_name=local_name, plural=plural, shown=text_of, slug=slug
+        compact=compact, local_name=local_name, plural=plural, shown=text_of, slug=slug, time=shown_time
     )
     environment.tests["iri"] = lambda value: isinstance(value, Iri)
     environment.globals["version"] = VERSION

@@ -4,25 +4,40 @@ import logging
 import re
 import signal
 from collections.abc import Callable, Iterable
+from copy import copy
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import waitress
 from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer
 
+from omkg.model import limits
 from omkg.model.errors import OmkgError
 from omkg.model.location import StoreLike
-from omkg.service.app import create_app
+from omkg.service.app import SUBMIT, create_app
 
 # Many more than there are workers, so that a busy service can still say so at once.
-_THREADS = 48
+_THREADS = 80
 _CONNECTIONS = 500
+
+
+class _Parser(HTTPRequestParser):  # type: ignore[misc]
+    """Only an upload to a challenge may be large."""
+
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.command == "POST" and SUBMIT in self.path:
+            self.adj: Any = copy(self.adj)
+            self.adj.max_request_body_size = limits.UPLOAD_BYTES + 2**20
 
 
 class _Connection(HTTPChannel):  # type: ignore[misc]
     """Past the limit, a new connection closes the one that has been silent longest, instead of waiting for it."""
+
+    parser_class = _Parser
 
     def add_channel(self, map: Any = None) -> None:
         others = [each for each in self._map.values() if isinstance(each, _Connection)]

@@ -1,9 +1,10 @@
 """The store: a folder that holds the graph and the files that it was computed from."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,7 @@ from omkg.model.errors import StoreError
 from omkg.model.location import StoreLike
 from omkg.model.notices import notify
 from omkg.store import public
+from omkg.store.inbox import Inbox
 from omkg.store.ledgers import Ledgers
 
 if TYPE_CHECKING:
@@ -75,6 +77,10 @@ class Store:
     @property
     def ledgers(self) -> Ledgers:
         return Ledgers(Path(self.folder) / "published")
+
+    @property
+    def inbox(self) -> Inbox:
+        return Inbox(Path(self.folder) / "inbox")
 
     def exists(self) -> bool:
         return Generations(Path(self.folder)).state() is not None
@@ -147,6 +153,14 @@ class Store:
             except StoreError as error:
                 raise StoreError(f"the change is stored, but {error}") from None
 
+    def _is_public(self) -> Callable[[str], bool]:
+        """Whether a graph may be on the public side. Unless that is up to date, any may."""
+        side = Generations(Path(self.folder) / "public")
+        graphs = cache(
+            lambda: side.revisions(side.state()) if public.is_current(self.generations, side) else None
+        )
+        return lambda graph: (listed := graphs()) is None or graph in listed
+
     def _open(self, generations: Generations) -> tuple[State, Reader]:
         if opened := generations.open():
             return opened
@@ -180,7 +194,7 @@ class Store:
                 draft.flush()
             withdrawal = (
                 commit
-                if state is None or may_withdraw(draft.base, revisions, draft.revisions)
+                if state is None or may_withdraw(draft.base, revisions, draft.revisions, self._is_public())
                 else state.withdrawal
             )
             generations.publish(draft.base, commit, withdrawal, draft.revisions)

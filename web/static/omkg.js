@@ -82,3 +82,15 @@ for (const unsaved of document.querySelectorAll("[data-unsaved][hidden]")) {
     saved?.querySelector("h2").replaceChildren(unsaved.hidden ? "Your answer is saved" : "Your changes are not saved");
   });
 }
+
+// A team's submissions follow their scoring, without touching a form that is being filled in.
+async function followScoring() {
+  const shown = document.querySelector("[data-history][data-waiting]");
+  if (!shown) return;
+  await new Promise((done) => setTimeout(done, 1500));
+  const reply = await fetch("?", { headers: { Accept: "text/html" } }).catch(() => null);
+  const fresh = reply?.ok && new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("[data-history]");
+  if (fresh) shown.replaceWith(fresh);
+  if (!reply || reply.status !== 404) followScoring();
+}
+followScoring();

@@ -13,7 +13,7 @@ from omkg.formats.folders import opened
 from omkg.formats.patterns import Pattern
 from omkg.formats.track import placing
 from omkg.formats.track.naming import Naming
-from omkg.formats.track.result_files import Placement, ResultFile, files_in
+from omkg.formats.track.result_files import Placement, ResultFile, files_in, names_itself
 from omkg.formats.track.submissions import clash_among
 from omkg.model.errors import FormatError, OmkgError
 from omkg.model.notices import notify, plural
@@ -81,15 +81,10 @@ def _on_disk(
 def _single(path: Path, whole_path: bool) -> ResultFile:
     """A pattern may speak of the folders that lead to a file."""
     parts = Path(os.path.abspath(path)).parts[1:]
-    folders = parts[:-1] if whole_path else parts[-4:-1] if _is_in_a_layout(path) else ()
+    folders = parts[:-1] if whole_path else () if names_itself(path.name) else parts[-4:-1]
     return ResultFile(
         Document.at(path), Path(os.path.abspath(path)).parent.name, "/".join((*folders, path.name))
     )
-
-
-def _is_in_a_layout(path: Path) -> bool:
-    """Whether only its folders can name it."""
-    return len(ResultFile(Document.at(path), "", path.name).steps) == 1
 
 
 def _placed(

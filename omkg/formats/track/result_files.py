@@ -59,6 +59,11 @@ class Placement:
     recorded: Mapping[str, float] = field(default_factory=dict)
 
 
+def names_itself(name: str) -> bool:
+    """False for a file that only its folders can tell anything of."""
+    return split_name(name)[0].lower() not in (*_ANONYMOUS, "reference")
+
+
 def files_in(folder: Folder) -> Iterator[ResultFile]:
     return (ResultFile(document, folder.name, path) for path, document in folder.walk())
 

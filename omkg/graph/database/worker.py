@@ -66,4 +66,5 @@ def serve(connection: Connection, memory: int) -> None:
 
 
 if __name__ == "__main__":
+    os.nice(int(sys.argv[3]))
     serve(Connection(int(sys.argv[1])), int(sys.argv[2]))

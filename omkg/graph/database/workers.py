@@ -28,6 +28,8 @@ class AbandonedError(OmkgError):
 class WorkerLimits:
     seconds: float | None = None
     memory: int | None = None
+    # Above 0, it gives way to other processes.
+    niceness: int = 0
 
 
 class _Worker:
@@ -42,6 +44,7 @@ class _Worker:
                     "omkg.graph.database.worker",
                     str(theirs.fileno()),
                     str(limits.memory or 0),
+                    str(limits.niceness),
                 ],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
@@ -106,7 +109,7 @@ class Workers:
             self._wait(worker, abandoned)
             return worker.connection.recv()
         except (EOFError, ConnectionError):
-            raise LimitError("stopped: the query is nested too deeply, or needs too much memory") from None
+            raise LimitError("stopped: the input is nested too deeply, or needs too much memory") from None
 
     def _wait(self, worker: _Worker, abandoned: Callable[[], bool]) -> None:
         deadline = time.monotonic() + (self.limits.seconds or math.inf)

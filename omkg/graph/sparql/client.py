@@ -17,7 +17,7 @@ _TRANSIENT = (429, 502, 503, 504)
 _CUT_SHORT = ("X-SPARQL-MaxRows", "X-SQL-State")
 
 
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
+class NoRedirects(urllib.request.HTTPRedirectHandler):
     def redirect_request(self, *_: Any, **__: Any) -> None:
         return None
 
@@ -37,7 +37,7 @@ class Client:
             raise OmkgError("the time limit of a request must be above 0 and at most a day")
         self.url, self.timeout = url, timeout
         self._credentials = Credentials() if credentials == "never" else Credentials.from_environment()
-        self._opener = urllib.request.build_opener(_NoRedirects(), *self._credentials.handlers(url))
+        self._opener = urllib.request.build_opener(NoRedirects(), *self._credentials.handlers(url))
         self._opener.addheaders += self._credentials.headers() if credentials == "always" else []
         self._advice = ". Set OMKG_USER and OMKG_PASSWORD, or OMKG_TOKEN" if credentials != "never" else ""
 

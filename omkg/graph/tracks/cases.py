@@ -12,7 +12,7 @@ from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, checksum_of, known, node
 from omkg.model.digests import text_digest
 from omkg.model.run import CaseFacts
-from omkg.model.track import TestCase
+from omkg.model.track import TestCase, Track
 
 # The checksum of each of a case's files, by role.
 Checksums = Mapping[str, str]
@@ -102,3 +102,10 @@ def stored_case(reader: Reader, file_store: FileStore, test: Iri) -> TestCase:
         role: file_store.get(sha, f"{name}/{role}") for role, sha in stored_checksums(reader, test).items()
     }
     return TestCase(name, **files)
+
+
+def stored_track(reader: Reader, file_store: FileStore, track: Iri, tests: Mapping[str, Iri]) -> Track:
+    return Track(
+        reader.value(track, "rdfs:label"),
+        tuple(stored_case(reader, file_store, test) for test in tests.values()),
+    )

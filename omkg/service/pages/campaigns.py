@@ -1,9 +1,11 @@
 """The page of a campaign."""
 
+from dataclasses import replace
 from typing import Any
 
 from omkg.formats.config.profiles import to_statements
 from omkg.graph.campaigns import on_same_data
+from omkg.graph.campaigns.challenges import find_challenge
 from omkg.graph.sparql.library import named_query
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
@@ -16,6 +18,7 @@ from omkg.views.cube.view import View
 from omkg.views.plots.kinds import KINDS, possible_plots
 from omkg.views.resources.blindness import has_blind_cases
 from omkg.views.resources.leaders import leads
+from omkg.views.resources.totals import submitting_teams, totals_board
 from omkg.views.results import Selection
 from omkg.views.tables.matrix import score_matrix
 
@@ -28,8 +31,13 @@ def campaign(reader: Reader, request: HttpRequest, iri: Iri) -> HttpReply:
     selection = Selection.of(reader, [reader.value(iri, "rdfs:label")])
     (stored,) = selection.campaigns
     systems = {each.system: each.stored[0].system for each in selection.participants}
-    board = answer(reader, View.of(stored.name, order=request.all("order")))
-    plots = possible_plots(selection) if board.rows else []
+    challenge = find_challenge(reader, stored.name)
+    only_totals = challenge is not None and not systems
+    if challenge and only_totals:
+        board = totals_board(reader, stored, challenge.later)
+    else:
+        board = answer(reader, replace(View.of(stored.name, order=request.all("order")), spreads=True))
+    plots = possible_plots(selection) if board.rows and systems else []
     rankings = reader.select(named_query("rankings").bound({"campaign": stored.name}))
     others = [each for each in leads(reader, stored.track) if each.campaign.iri != iri]
     return page(
@@ -43,8 +51,13 @@ def campaign(reader: Reader, request: HttpRequest, iri: Iri) -> HttpReply:
         blind=has_blind_cases(reader, iri),
         systems=sorted(systems),
         repeated=any(summary.repeated for summary in selection.summaries),
-        board=grid(board, {"system": lambda row: systems.get(row["system"])}, request),
-        matrix=score_matrix(selection, board),
+        board=grid(
+            board, {"system": lambda row: systems.get(row["system"])}, None if only_totals else request
+        ),
+        matrix=None if only_totals else score_matrix(selection, board),
+        challenge=challenge,
+        only_totals=only_totals,
+        submitted=submitting_teams(reader, stored),
         plots={kind: KINDS[kind].title for kind in plots},
         plot=request.one("plot") if request.one("plot") in plots else next(iter(plots), None),
         rules=rules_of(reader, stored.profile),

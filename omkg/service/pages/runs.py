@@ -66,6 +66,7 @@ def run(reader: Reader, request: HttpRequest, iri: Iri) -> HttpReply:
         rules=rules_of(reader, campaign.profile),
         repeat=repeat,
         repeats=reader.select(_REPEATS, **iris),
+        submitted=reader.value(iri, "dcterms:dateSubmitted"),
         state=reader.value(iri, "omkg:status"),
         blind=is_blind(reader, iris["test"]),
         scores=grid(scores),

@@ -1,16 +1,14 @@
-"""An invited expert's answer: the only write that the service accepts, and its only look at private data."""
+"""An invited expert's page, and their answer."""
 
 import threading
-import time
-from collections import deque
 
 import flask
-from werkzeug.exceptions import TooManyRequests
 
 from omkg.measures.catalogue import meant_by
 from omkg.model.errors import BusyError, OmkgError, StoreError
 from omkg.service.messages import HttpReply, HttpRequest
 from omkg.service.pages.questions import Criterion, form_of, read_answer
+from omkg.service.rates import RateLimit
 from omkg.service.rendering import page
 from omkg.store.store import Store
 
@@ -23,8 +21,7 @@ _AT_ONCE = 8
 class Answering:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._recent: deque[tuple[float, str]] = deque()
-        self._lock, self._places = threading.Lock(), threading.BoundedSemaphore(_AT_ONCE)
+        self._rate, self._places = RateLimit(*RATES, "answers"), threading.BoundedSemaphore(_AT_ONCE)
 
     def reply(self, request: HttpRequest, token: str) -> HttpReply:
         """A write waits for any other writer, so only a few may hold the service's threads."""
@@ -48,7 +45,7 @@ class Answering:
         if flask.request.method == "POST":
             try:
                 answer = read_answer(sent, criteria)
-                self._count(token)
+                self._rate.count(token)
                 answer_invitation(
                     token, answer, seen=flask.request.form.get("seen", type=int), store=self._store
                 )
@@ -61,13 +58,3 @@ class Answering:
         form = sent if status == 400 else form_of(invitation.answer, criteria) if invitation.answer else {}
         shown = {"invitation": invitation, "criteria": criteria, "form": form, "unsaved": status == 400}
         return page("survey", None, request, status=status, problem=problem, **shown)
-
-    def _count(self, token: str) -> None:
-        with self._lock:
-            while self._recent and self._recent[0][0] < time.monotonic() - 60:
-                self._recent.popleft()
-            if sum(other == token for _, other in self._recent) >= RATES[0] or len(self._recent) >= RATES[1]:
-                raise TooManyRequests(
-                    "Too many answers in one minute. Wait a little, and send it again.", retry_after=60
-                )
-            self._recent.append((time.monotonic(), token))

@@ -1,5 +1,6 @@
 """Results that rest on other results, and follow them in the same commit."""
 
+from omkg.graph.access import unreleased_challenges
 from omkg.graph.campaigns import campaign_names, read_campaign
 from omkg.graph.database.draft import DraftGeneration
 from omkg.graph.files import FileStore
@@ -7,13 +8,14 @@ from omkg.graph.sparql.reader import Reader
 from omkg.store.derived.cut_cells import keep_cut_cells
 from omkg.store.derived.interpretations import follow_interpretations
 from omkg.store.derived.scores import complete_runs, follow_interoperability, follow_relative_measures
-from omkg.store.derived.totals import follow_totals
+from omkg.store.derived.totals import follow_totals, show_totals
 
 
 def follow(draft: DraftGeneration, files: FileStore, whole: Reader | None = None) -> None:
     """Work out again all that rests on the graphs that the draft has touched.
 
-    `whole` is given where the draft is the public side. Only requests and experts' answers are read from it.
+    `whole` is given where the draft is the public side. Only requests, experts' answers and challenges' totals
+    are read from it.
     """
     names = [name for name, iri in campaign_names(draft.reader).items() if draft.touched(iri)]
     for campaign in (read_campaign(draft.reader, name) for name in names):
@@ -24,8 +26,11 @@ def follow(draft: DraftGeneration, files: FileStore, whole: Reader | None = None
             follow_interoperability(draft, campaign)
     follow_relative_measures(draft, files, names, keep_unstamped=whole is None)
     change = draft.change()
+    unreleased = unreleased_challenges(whole) if whole else []
     for name, iri in campaign_names(draft.reader).items():
-        if draft.touched(iri):
+        if whole and iri in unreleased:
+            show_totals(change, whole, iri)
+        elif draft.touched(iri):
             follow_totals(draft, change, read_campaign(draft.reader, name, with_tests=False))
     draft.apply(change)
     change = draft.change()

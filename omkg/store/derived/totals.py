@@ -1,11 +1,15 @@
 """Each system's totals, from its runs."""
 
+from omkg.graph.access import totals_on_show
 from omkg.graph.campaigns import Campaign
+from omkg.graph.campaigns.challenges import submitted_at
 from omkg.graph.campaigns.observations import number_of
 from omkg.graph.campaigns.runs import read_runs
-from omkg.graph.campaigns.totals import SystemTotals, put_totals, total_iri
+from omkg.graph.campaigns.totals import SystemTotals, copy_totals, put_totals, total_iri
 from omkg.graph.change import Change
 from omkg.graph.database.draft import DraftGeneration
+from omkg.graph.sparql.reader import Reader
+from omkg.graph.terms import Iri
 from omkg.model.measure import leading_measure
 from omkg.model.track import TALLIES
 from omkg.store.derived.inputs import runs_digest
@@ -28,6 +32,15 @@ def follow_totals(draft: DraftGeneration, change: Change, campaign: Campaign) ->
             put_totals(change, campaign, _totals(each))
         stale.discard(iri)
     change.removed |= stale
+
+
+def show_totals(change: Change, whole: Reader, campaign: Iri) -> None:
+    """On the public side of an unreleased challenge, which has no runs to work them out from."""
+    public, shown = change.reader, totals_on_show(whole, campaign)
+    wanted = {iri for iri in shown if all(map(public.has, whole.values(iri, "omkg:belongsTo")))}
+    for iri in wanted:
+        copy_totals(change, whole, iri)
+    change.removed |= set(public.subjects("omkg:totalOf", campaign)) - wanted
 
 
 def _totals(participant: Participant) -> SystemTotals:
@@ -55,4 +68,5 @@ def _totals(participant: Participant) -> SystemTotals:
         len(participant.repeats),
         tallies,
         runs_digest(participant),
+        submitted_at(participant.reader, participant.stored),
     )

@@ -23,6 +23,7 @@ from omkg.views.plots.notes import marked
 from omkg.views.plots.sweeps import read_sweeps
 from omkg.views.reports.document import Block, Drawing, Grid, Paragraph, Report, Section
 from omkg.views.reports.notes import inputs, rankings
+from omkg.views.resources.totals import submitting_teams
 from omkg.views.results import NoDataError, Participant, Selection
 
 THRESHOLDS = (0.2, 0.5, 0.7)
@@ -95,6 +96,10 @@ def _lead(selection: Selection, private: bool) -> Iterator[Paragraph]:
     cases = "" if campaign.origin == "published" else f", with {plural(len(campaign.tests), 'test case')}"
     said = f"{plural(len(selection.participants), 'system')} on the track {about['track']}{cases}."
     yield Paragraph(" ".join(filter(None, (said, campaign.description))))
+    if teams := submitting_teams(selection.reader, campaign):
+        yield Paragraph(
+            f"Submitted by their teams, and not run by the organiser: {', '.join(map(printable, teams))}."
+        )
     if private:
         yield Paragraph("This report was made from private data too. Check it before you publish it.", True)
     if campaign.origin == "published":

@@ -6,13 +6,12 @@ from pathlib import Path
 from omkg.execution.executor import executor
 from omkg.graph.campaigns import read_campaign
 from omkg.graph.campaigns.runs import read_runs
-from omkg.graph.tracks.cases import stored_case
+from omkg.graph.tracks.cases import stored_track
 from omkg.measures.catalogue import MeasureChoice, family_of
 from omkg.model.errors import OmkgError
 from omkg.model.location import StoreLike
 from omkg.model.names import Names
 from omkg.model.table import Table
-from omkg.model.track import Track
 from omkg.model.units import Amount
 from omkg.scoring.batches import check_measurable, score_all
 from omkg.scoring.inputs import measure_inputs
@@ -55,8 +54,7 @@ def measure(
             raise OmkgError(
                 f"the campaign {campaign} holds {stored.origin} results, with no alignments to measure"
             )
-        cases = tuple(stored_case(reader, home.file_store, test) for test in stored.tests.values())
-        track = Track(reader.value(stored.track, "rdfs:label"), cases)
+        track = stored_track(reader, home.file_store, stored.track, stored.tests)
         check_measurable(chosen, track)
         evaluation = replace(
             plan_evaluation(reader, campaign, track, None, [each.id for each in chosen]), inputs=inputs

@@ -162,6 +162,7 @@ def jobs(
     wanted: dict[str, list[tuple[Submission, tuple[str, ...]]]] = defaultdict(list)
     for submission in submissions:
         if _is_news(submission, stored.get(submission.key), reader, files):
+            check_unfrozen(reader, campaign)
             wanted[submission.test].append((submission, measure_ids(families)))
             stored.pop(submission.key, None)
     for run in stored.values():
@@ -176,6 +177,11 @@ def jobs(
         or not reader.has(campaign.tests[case.name])
         or not all(map(files.has, evaluation.checksums[case.name].values()))
     ]
+
+
+def check_unfrozen(reader: Reader, campaign: Campaign) -> None:
+    if reader.value(campaign.iri / "challenge", "omkg:closedAt"):
+        raise OmkgError(f"{campaign.name} is a closed challenge, so its results are frozen")
 
 
 def _lacks(reader: Reader, evaluation: Evaluation, run: StoredRun, family: Family) -> bool:

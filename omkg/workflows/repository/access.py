@@ -78,6 +78,8 @@ def _check_release(
         raise AccessError(f"{name} is for the store's operator alone, and is never public")
     if hiding:
         raise AccessError(f"{name} cannot be public while {_listed(reader, hiding)}")
+    if (rules := reader.value(iri, "omkg:challenge")) and own and not reader.value(rules, "omkg:closedAt"):
+        raise AccessError(f"{name} still takes submissions; `omkg challenge close` it first")
     # Of two that are blind on the same references, either may be released first: the other's mark still holds them.
     if blinding and not any(mark.blind for mark in own):
         raise AccessError(

@@ -50,7 +50,9 @@ def check_submissions(submissions: Sequence[Submission], track: Track, profile: 
         files = [each.alignment for each in submissions if each.test == case.name and each.alignment]
         if not files:
             rows.append({"test": case.name, "file": None, "size": None, "status": MISSING})
-            errors.append(f"there is no file for the case {case.name}")
+            errors.append(
+                f"there is no file for the case {case.name}; to skip it, give an alignment with no cells"
+            )
             continue
         task = task_without_answers(case, profile)
         for file in files:

@@ -1,0 +1,1 @@
+"""Hosting a challenge, and taking part in one."""
