@@ -1,5 +1,6 @@
 """omkg run, omkg generate, omkg import tool"""
 
+import json
 import signal
 from typing import Any
 
@@ -9,9 +10,24 @@ from omkg.cli import options, reading
 from omkg.cli.evaluate import scheduler
 from omkg.formats.tabular.sheets import number
 from omkg.model.generation import SERIES
-from omkg.model.names import names
+from omkg.model.names import assignments, names
 from omkg.model.table import Table
 from omkg.views.tables.formats import FORMATS, TableFormat
+
+
+def _level(text: str) -> object:
+    """A number, true, false or quoted text, as in JSON; or else the text as it stands."""
+    try:
+        value = json.loads(text, parse_constant=str)
+    except (ValueError, RecursionError):
+        return text
+    return value if isinstance(value, str | int | float) else text
+
+
+def _grid(
+    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, list[object]]:
+    return {key: [_level(text) for text in names(listed)] for key, listed in assignments(given).items()}
 
 
 @click.command()
@@ -19,10 +35,19 @@ from omkg.views.tables.formats import FORMATS, TableFormat
 @click.option("--campaign", metavar="NAME", help="The campaign to store the runs in.")
 @click.option("--matcher", "matchers", multiple=True, metavar="NAME=SPEC", help="May be repeated.")
 @click.option("--parameters", metavar="FILE", help="JSON or YAML for every matcher.")
+@click.option(
+    "--grid",
+    multiple=True,
+    callback=_grid,
+    metavar="[MATCHER.]FACTOR=A,B",
+    help="A factor's levels. Each combination is a system. May be repeated.",
+)
 @options.listed("--tests", help="Only these cases; * stands for any text.")
 @click.option("--timeout", metavar="DURATION", help="For each run; also 30min or 12h.  [default: 1h]")
 @click.option("--memory", metavar="SIZE", help="For each run, such as 8GB.  [default: 80% of the machine's]")
 @click.option("--repeat", type=int, metavar="N", help="Make each run N times, and show the spread.")
+@click.option("--seed", type=int, metavar="N", help="Of the first repeat; later ones count on.  [default: 1]")
+@click.option("--oracle", type=float, metavar="ERROR_RATE", help="Let matchers ask a simulated user.")
 @click.option(
     "--parallel", type=int, metavar="N", help="Let N runs share a machine, at some cost to the timings."
 )

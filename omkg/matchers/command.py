@@ -1,5 +1,6 @@
 """Matchers that are programs, in the convention of MELT's MatcherCLI."""
 
+import json
 import os
 import re
 import shlex
@@ -21,6 +22,8 @@ PLACEHOLDER = re.compile(r"\$\{([^{}]*)\}")
 GROUP = re.compile(r"\$\[([^\]]*)\]")
 INPUTS = ("source", "target", "inputAlignment", "parameters")
 NAMES = (*INPUTS, *(f"{name}Path" for name in INPUTS), "output", "scratch", "here", *java.NAMES)
+# A variable of the user's with one of these names takes precedence.
+RUN_NAMES = ("repeat", "seed", "usage", "oracle")
 SHELL_OPERATORS = {"|", ">", ">>", "<", "2>", "2>&1", "&&", "||", ";"}
 
 
@@ -34,20 +37,22 @@ def words_of(template: str) -> list[str]:
     return words
 
 
-def check_placeholders(template: str, variables: Collection[str]) -> None:
-    """Refuse a placeholder that is neither one of ours nor an environment variable that the matcher gets.
+def check_placeholders(template: str, variables: Collection[str], factors: Collection[str] = ()) -> None:
+    """Refuse a placeholder that is not one of ours, a factor, or an environment variable that the matcher gets.
 
     In a group it merely has no value, unless it looks like a slip for one of ours.
     """
     required = PLACEHOLDER.findall(GROUP.sub("", template))
     for name in PLACEHOLDER.findall(template):
+        if name in RUN_NAMES or name in factors:
+            continue
         if name in os.environ and name not in variables:
             raise OmkgError(
                 f'it does not get the environment variable {name}. In a blind run, name it with `env="{name}"`'
             )
         needed = name in required or get_close_matches(name, NAMES, cutoff=0.85)
         if needed and name not in NAMES and name not in variables:
-            raise unknown("placeholder", name, NAMES)
+            raise unknown("placeholder", name, (*NAMES, *RUN_NAMES, *factors))
 
 
 def named_files(template: str, folder: Path) -> dict[str, Document]:
@@ -93,13 +98,19 @@ def installed(file: Document) -> Path:
 
 
 def expand(template: str, matcher: Matcher, scratch: Scratch) -> list[str]:
-    check_placeholders(template, scratch.environment())
-    values = scratch.environment() | dict.fromkeys(NAMES, "") | java.values(scratch)
+    check_placeholders(template, scratch.environment(), matcher.factors)
+    values = scratch.told | {"usage": str(scratch.usage)} | scratch.environment()
+    values |= {factor: _as_word(matcher.parameters[factor]) for factor in matcher.factors}
+    values |= dict.fromkeys(NAMES, "") | java.values(scratch)
     values |= {"output": str(scratch.output), "scratch": str(scratch.work), "here": matcher.folder}
     for name, path in scratch.inputs.items():
         values |= {name: path.as_uri(), f"{name}Path": str(path)}
     files = matcher.files
     return [str(installed(files[word])) if word in files else word for word in fill(template, values)]
+
+
+def _as_word(level: object) -> str:
+    return level if isinstance(level, str) else json.dumps(level, default=str)
 
 
 def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:

@@ -1,9 +1,11 @@
 """Matchers in MELT's Docker packaging: an image that serves the web interface."""
 
+import errno
 import os
 import re
 import shlex
 import shutil
+import socket
 import subprocess
 import time
 import uuid
@@ -13,8 +15,9 @@ from dataclasses import replace
 from http.client import HTTPException
 from urllib.parse import SplitResult
 
-from omkg.matchers import web
+from omkg.matchers import usage, web
 from omkg.matchers.images import docker, image_in, loaded, port_of, volumes_in
+from omkg.matchers.loopback import HOST
 from omkg.matchers.scratch import Scratch, excerpt
 from omkg.model.errors import OmkgError
 from omkg.model.tool import Matcher, RunOutcome
@@ -42,10 +45,10 @@ def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
     image = _image(matcher)
     port = port_of(image)
     with _removed_afterwards(name):
-        start = ["run", "--detach", *options, "--publish", f"127.0.0.1::{port}", "--", image]
+        start = ["run", "--detach", *options, *_network(port, scratch), "--", image]
         docker(*start)
         began = time.perf_counter()
-        if address := _await_server(name, port):
+        if address := _await_server(name, port, is_published=not scratch.oracle):
             before = _counters(name)
             outcome = web.post(address, scratch)
             if before and (after := _counters(name)):
@@ -57,11 +60,24 @@ def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
             outcome = replace(outcome, status="out_of_memory", cause="its container ran out of memory")
         with scratch.stderr.open("wb") as log:
             subprocess.run(["docker", "logs", name], stdout=log, stderr=log)
+    usage.add_logged_reports(scratch.usage, scratch.stderr)
     return replace(outcome, command=shlex.join(["docker", *start]), log=excerpt(scratch.stderr) + outcome.log)
 
 
 def _image(matcher: Matcher) -> str:
     return loaded(matcher.package) if matcher.package else image_in(matcher.spec.removeprefix(PREFIX))
+
+
+def _network(port: int, scratch: Scratch) -> list[str]:
+    """Only on the machine's own network can a container reach the oracle's loopback address."""
+    if not scratch.oracle:
+        return ["--publish", f"{HOST}::{port}"]
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise OmkgError(f"with an oracle its container needs port {port} here, which is in use") from None
+    return ["--network", "host"]
 
 
 def _given(matcher: Matcher, scratch: Scratch) -> Iterator[str]:
@@ -94,12 +110,13 @@ def _state(name: str, flag: str) -> bool:
     return docker("inspect", "--format", f"{{{{.State.{flag}}}}}", name).strip() == "true"
 
 
-def _await_server(name: str, port: int) -> SplitResult | None:
+def _await_server(name: str, port: int, is_published: bool) -> SplitResult | None:
     """Docker accepts connections before the matcher listens, so only a reply shows that it is up."""
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline and _state(name, "Running"):
         try:
-            address = web.address_of(f"http://{docker('port', name, str(port)).split()[0]}")
+            place = docker("port", name, str(port)).split()[0] if is_published else f"{HOST}:{port}"
+            address = web.address_of(f"http://{place}")
             with closing(web.connection_to(address, web.CONNECT_SECONDS)) as connection:
                 connection.request("GET", "/")
                 connection.getresponse()

@@ -51,6 +51,14 @@ def about(matcher: Matcher) -> Iterator[None]:
         raise OmkgError(f"matcher {matcher.name}: {error}") from None
 
 
+def check_reaches_oracle(matcher: Matcher, parallel: int) -> None:
+    kind = kind_of(matcher).name
+    if kind == "web" and not web.is_local(web.address_of(matcher.spec)):
+        raise OmkgError("the oracle is on loopback, so only a web matcher at localhost can ask it")
+    if kind == "docker" and parallel > 1:
+        raise OmkgError("with an oracle, containers share the machine's ports, so `parallel=` must be 1")
+
+
 def of_function(name: str, match: Callable[..., Any]) -> Matcher:
     import cloudpickle
 

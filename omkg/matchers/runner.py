@@ -18,17 +18,22 @@ from omkg.formats.files import read_bytes, split_name
 from omkg.matchers import command
 from omkg.matchers.environment import Environment
 from omkg.matchers.kinds import about, kind_of
+from omkg.matchers.loopback import served
+from omkg.matchers.oracle import Oracle
 from omkg.matchers.packages import unpack_package
 from omkg.matchers.process import supervise
 from omkg.matchers.scratch import Scratch
+from omkg.matchers.usage import read_usage
 from omkg.model.errors import FormatError, OmkgError
+from omkg.model.oracle import Dialogue, Knowledge
+from omkg.model.plan import FIRST_SEED
 from omkg.model.tool import Execution, Machine, Matcher, RunLimits, RunOutcome
 from omkg.model.track import OK, UNREADABLE, Document
 
 
 @dataclass(frozen=True)
 class MatcherJob:
-    """All that a run is given. It has no place for a reference."""
+    """All that a run is given. What the oracle knows stays in the process that supervises it."""
 
     matcher: Matcher
     test: str
@@ -46,6 +51,8 @@ class MatcherJob:
     environment: Environment = field(default_factory=Environment)
     # The roles of columns, in the input alignment and in what a function returns.
     columns: Mapping[str, str] = field(default_factory=dict)
+    seed: int = FIRST_SEED
+    oracle: Knowledge | None = None
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -60,11 +67,13 @@ def perform(job: MatcherJob) -> tuple[Execution, bytes]:
         folder = Path(made).resolve()
         inputs = _inputs(job, folder)
         scratch = Scratch(folder, inputs, limits.timeout, limits.memory or 0, job.environment, job.columns)
+        scratch = replace(scratch, repeat=job.repeat, seed=job.seed)
         with about(job.matcher):
             _install(job.matcher, scratch)
             started = datetime.now(UTC).isoformat(timespec="milliseconds")
-            outcome, data = _collected(kind_of(job.matcher).run(job.matcher, scratch))
-    given = job.parameters, job.input is not None, job.shared_cores
+            outcome, dialogue = _matched(job, scratch)
+            outcome, data = _collected(_with_usage(outcome, scratch))
+    given = job.parameters, job.input is not None, job.shared_cores, job.seed, dialogue
     name = job.matcher.name
     return Execution(
         name, job.test, job.repeat, job.fingerprint, outcome, limits, machine(), started, *given
@@ -111,6 +120,22 @@ def _install(matcher: Matcher, scratch: Scratch) -> None:
         outcome = supervise(command.expand(matcher.install, matcher, scratch), unhurried)
         if outcome.status != OK:
             raise OmkgError(f"its installation failed: {outcome.cause}")
+
+
+def _matched(job: MatcherJob, scratch: Scratch) -> tuple[RunOutcome, Dialogue | None]:
+    run = kind_of(job.matcher).run
+    if job.oracle is None:
+        return run(job.matcher, scratch), None
+    oracle = Oracle(job.oracle, job.seed)
+    with served(oracle.respond) as address:
+        outcome = run(job.matcher, replace(scratch, oracle=address))
+    return outcome, oracle.dialogue()
+
+
+def _with_usage(outcome: RunOutcome, scratch: Scratch) -> RunOutcome:
+    usage = read_usage(scratch.usage)
+    remark = f"\n[omkg could not read its usage: {usage.fault}]\n" if usage.fault else ""
+    return replace(outcome, usage=usage, log=outcome.log + remark)
 
 
 def _collected(outcome: RunOutcome) -> tuple[RunOutcome, bytes]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from omkg.matchers.environment import Environment
 from omkg.model.limits import RUN_LOG_BYTES
+from omkg.model.plan import FIRST_SEED
 from omkg.model.tool import RunOutcome
 from omkg.model.track import Document
 
@@ -20,6 +21,10 @@ class Scratch:
     memory: int
     passed: Environment = field(default_factory=Environment)
     columns: Mapping[str, str] = field(default_factory=dict)
+    repeat: int = 1
+    seed: int = FIRST_SEED
+    # The oracle's address, while there is one.
+    oracle: str = ""
 
     @property
     def work(self) -> Path:
@@ -34,6 +39,10 @@ class Scratch:
         return self.folder / "alignment.rdf"
 
     @property
+    def usage(self) -> Path:
+        return self.folder / "usage.jsonl"
+
+    @property
     def stdout(self) -> Path:
         return self.folder / "stdout"
 
@@ -45,8 +54,16 @@ class Scratch:
     def lateness(self) -> str:
         return f"it took more than {self.timeout:g} s"
 
+    @property
+    def told(self) -> dict[str, str]:
+        """What a matcher of any kind is told about its run."""
+        told = {"repeat": str(self.repeat), "seed": str(self.seed)}
+        return told | ({"oracle": self.oracle} if self.oracle else {})
+
     def environment(self) -> dict[str, str]:
+        told = self.told | {"usage": str(self.usage), "parameters": str(self.inputs.get("parameters", ""))}
         return self.passed.variables(str(self.work)) | {
+            **{f"MATCHER_{name.upper()}": value for name, value in told.items() if value},
             "PWD": str(self.work),
             "TMPDIR": str(self.temporary),
         }

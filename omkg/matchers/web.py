@@ -4,13 +4,16 @@ import socket
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
+from omkg.matchers import usage
+from omkg.matchers.loopback import served
 from omkg.matchers.scratch import Scratch, delivered, excerpt
 from omkg.model.errors import OmkgError
 from omkg.model.limits import FILE_BYTES
@@ -47,13 +50,25 @@ def connection_to(address: SplitResult, timeout: float) -> HTTPConnection:
 
 
 def run(matcher: Matcher, scratch: Scratch) -> RunOutcome:
-    return post(address_of(matcher.spec), scratch)
+    """A matcher on this machine can report its usage as it goes, so that a timeout does not lose it."""
+    address = address_of(matcher.spec)
+    if not is_local(address):
+        return post(address, scratch)
+    with served(lambda _, report: usage.add_report(scratch.usage, report)) as reports:
+        return post(address, scratch, {usage.HEADER: reports})
 
 
-def post(address: SplitResult, scratch: Scratch) -> RunOutcome:
+def is_local(address: SplitResult) -> bool:
+    try:
+        return ip_address(address.hostname or "").is_loopback
+    except ValueError:
+        return address.hostname == "localhost"
+
+
+def post(address: SplitResult, scratch: Scratch, headers: Mapping[str, str] = {}) -> RunOutcome:
     began = time.perf_counter()
     try:
-        code, cause = _exchange(address, scratch), ""
+        code, cause = _exchange(address, scratch, headers), ""
     except (OSError, HTTPException) as error:
         code, cause = 0, f"the request failed: {error}"
     outcome = RunOutcome(OK, time.perf_counter() - began, command=f"POST {address.geturl()}")
@@ -67,10 +82,12 @@ def post(address: SplitResult, scratch: Scratch) -> RunOutcome:
     return replace(outcome, status=status, cause=cause, log=log)
 
 
-def _exchange(address: SplitResult, scratch: Scratch) -> int:
+def _exchange(address: SplitResult, scratch: Scratch, further: Mapping[str, str]) -> int:
     boundary = uuid.uuid4().hex
     parts = _parts(scratch, boundary)
     headers = {
+        **further,
+        **{f"Matcher-{name.title()}": value for name, value in scratch.told.items()},
         "Content-Type": f"multipart/form-data; boundary={boundary}",
         "Content-Length": str(sum(len(p) if isinstance(p, bytes) else p.stat().st_size for p in parts)),
     }
@@ -83,6 +100,8 @@ def _exchange(address: SplitResult, scratch: Scratch) -> int:
             target = address._replace(scheme="", netloc="").geturl()
             connection.request("POST", target, _streamed(parts), headers)
             with connection.getresponse() as reply, scratch.output.open("wb") as output:
+                for report in reply.headers.get_all(usage.HEADER, ()):
+                    usage.add_report(scratch.usage, report.encode())
                 while chunk := reply.read(CHUNK):
                     if output.write(chunk) and output.tell() > FILE_BYTES:
                         raise HTTPException(f"the reply is longer than {FILE_BYTES:,} bytes")

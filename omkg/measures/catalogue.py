@@ -9,8 +9,9 @@ from omkg.measures.families.coherence import LOGICAL
 from omkg.measures.families.compliance import COMPLIANCE, f_family
 from omkg.measures.families.consensus import PEERS
 from omkg.measures.families.curves import BEST_THRESHOLD, CURVE
-from omkg.measures.families.efficiency import EFFICIENCY, USAGE
+from omkg.measures.families.efficiency import EFFICIENCY, UNREPORTED, USAGE
 from omkg.measures.families.hits import HITS, hits_family
+from omkg.measures.families.interaction import INTERACTION
 from omkg.measures.families.interoperability import INTEROPERABILITY
 from omkg.measures.families.multiplicity import MULTIPLICITY
 from omkg.measures.families.relaxed import RELAXED
@@ -44,6 +45,8 @@ FAMILIES = (
     GAIN,
     *EFFICIENCY,
     *USAGE,
+    *UNREPORTED,
+    *INTERACTION,
     INTEROPERABILITY,
     *REPORTED,
 )

@@ -27,8 +27,10 @@ class Family:
 
     def score(self, comparison: Comparison) -> Scores | None:
         scores = self.compute(comparison) if self.compute else None
-        if scores is None:
-            return None
+        return None if scores is None else self.completed(scores)
+
+    def completed(self, scores: Scores) -> Scores:
+        """With each ratio that follows from the other values."""
         values = {
             measure.id: measure.aggregate.of(scores.values)
             if isinstance(measure.aggregate, Ratio) and measure.id not in scores.values

@@ -132,7 +132,8 @@ class SystemResults(ABC):
         if unread := wanted.intersection(self.unreadable):
             return f"it has an unreadable result for {min(unread)}"
         if undecided := self.undecided(measure):
-            return f"its {measure.id} is undecided for {min(undecided)}"
+            why = "unreported" if measure.id in _SPOILT_BY_FAILURE else "undecided"
+            return f"its {measure.id} is {why} for {min(undecided)}"
         if not (measured := self.measured(measure, cases)):
             return f"it has no {measure.id}"
         if self.bound(measure, cases):

@@ -7,11 +7,13 @@ from pathlib import Path
 from omkg.model.budget import Budget
 from omkg.model.errors import OmkgError
 from omkg.model.generation import Generation
-from omkg.model.limits import PARALLEL_RUNS, RUN_REPEATS
+from omkg.model.limits import PARALLEL_RUNS, RUN_REPEATS, RUN_SEED
 from omkg.model.profile import Profile
+from omkg.model.rows import is_number
 from omkg.model.tool import Matcher, RunLimits
 
 CLASSIFICATIONS = ("run", "evaluation", "campaign")
+FIRST_SEED = 1
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,16 @@ class CampaignPlan:
     unseeded: frozenset[str] = frozenset()
     # The campaign that this one is the unaided twin of.
     serves: str = ""
+    # Of the first repeat. Without one, a stored campaign keeps its own.
+    seed: int | None = None
+    # The error rate of the simulated user, if there is one.
+    oracle: float | None = None
 
     def __post_init__(self) -> None:
         for name, most in (("repeat", RUN_REPEATS), ("parallel", PARALLEL_RUNS)):
             if not 1 <= getattr(self, name) <= most:
                 raise OmkgError(f"{name} must lie between 1 and {most:,}")
+        if self.seed is not None and not (type(self.seed) is int and 0 <= self.seed <= RUN_SEED):
+            raise OmkgError(f"the seed must be a whole number from 0 to {RUN_SEED:,}")
+        if self.oracle is not None and not (is_number(self.oracle) and 0 <= self.oracle <= 1):
+            raise OmkgError("the oracle's error rate must be a number from 0 to 1, such as 0.1")

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from omkg.model.errors import OmkgError
+from omkg.model.grid import Grid
 from omkg.model.limits import RUN_MEMORY_SHARE, RUN_SECONDS, RUN_SECONDS_DEFAULT
+from omkg.model.oracle import Dialogue
 from omkg.model.track import Document, SystemFacts
+from omkg.model.usage import Usage
 
 ANY_SYSTEM = "any"
 OPERATING_SYSTEMS = (ANY_SYSTEM, "linux", "macos", "windows", "freebsd")
@@ -37,10 +40,14 @@ class Matcher:
     # A pickled Python function, and the folders in which its imports are found.
     function: bytes = field(default=b"", repr=False)
     import_path: tuple[str, ...] = field(default=(), repr=False)
+    grid: Grid = field(default_factory=dict)
+    # Of one combination of a grid: its levels' names, and the name of the matcher that has the grid.
+    factors: Mapping[str, str] = field(default_factory=dict)
+    stem: str = ""
 
     @property
     def facts(self) -> SystemFacts:
-        return SystemFacts(self.tool, self.version)
+        return SystemFacts(self.tool or self.stem, self.version, self.factors)
 
 
 @dataclass(frozen=True)
@@ -82,6 +89,7 @@ class RunOutcome:
     cause: str = ""
     command: str = ""
     log: str = ""
+    usage: Usage = field(default_factory=Usage)
 
 
 @dataclass(frozen=True)
@@ -100,6 +108,9 @@ class Execution:
     parameters: str = ""
     with_input: bool = False
     shared_cores: bool = False
+    # None for a run from before repeats had seeds.
+    seed: int | None = None
+    dialogue: Dialogue | None = None
 
     @property
     def key(self) -> tuple[str, str, int]:

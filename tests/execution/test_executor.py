@@ -113,11 +113,15 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cluster, t
     # Fails if two runs overlap, and hangs on the third run of all.
     script = f"""echo >> {tmp_path}/runs
     if test $(wc -l < {tmp_path}/runs) = 3; then echo $$ > {tmp_path}/pid; exec sleep 600; fi
-    mkdir {tmp_path}/lock && sleep 0.05 && rmdir {tmp_path}/lock && answer"""
+    mkdir {tmp_path}/lock && sleep 0.05 && rmdir {tmp_path}/lock && answer || exit
+    printf '{{"tokens": %s}}' "$MATCHER_SEED" > "$MATCHER_USAGE"
+    """
     matchers = {"M": shell(script), "broken": "false", "equal": "equal-names"}
 
     def results(campaign, **options):
-        table = omkg.run(tmp_path / "track", campaign, matchers, by="system,test", **options)
+        table = omkg.run(
+            tmp_path / "track", campaign, matchers, by="system,test", seed=7, oracle=0, **options
+        )
         return [{key: value for key, value in row.items() if key not in TIMES} for row in table]
 
     def kill_the_busy_worker():
@@ -132,4 +136,5 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cluster, t
         killing.result()
     assert len(lines(tmp_path / "runs")) == 4 and not is_alive(*lines(tmp_path / "pid"))
     assert [row["tp"] for row in remote] == [1, 1, 1, 0, 0, 0, 1, 1, 1]
+    assert [(row["tokens"], row["oracle_requests"]) for row in remote[:3]] == [(7, 0)] * 3
     assert remote == results("local")

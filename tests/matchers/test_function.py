@@ -1,3 +1,6 @@
+from decimal import Decimal
+from functools import partial
+
 import pytest
 from matching import ANSWER, A, B
 from support import write
@@ -64,3 +67,15 @@ def test_equal_names_finds_the_oaeis_trivial_anatomy_alignment(oaei):
     }
     published = read_alignment(Document.at(oaei / "baselines/anatomy-trivial.rdf")).cells
     assert found == {cell for cell in published if "#MA_" in cell[0]}
+
+
+def test_a_function_gets_of_its_run_only_what_it_names_and_has_no_value_for(attempt):
+    def match(source, target, repeat, usage, oracle, seed=None, **others):
+        usage(tokens=seed, cost=Decimal("0.5"))
+        usage(calls=object())
+        return [(f"s:{repeat}", f"t:{oracle}{len(others)}")]
+
+    outcome, text = attempt(of_function("M", match), repeat=2, seed=8)
+    assert '"s:2"' in text and '"t:None0"' in text
+    assert outcome.usage.amounts == {"tokens": 8, "cost": 0.5} and "calls must be" in outcome.log
+    assert attempt(of_function("M", partial(match, seed=3)), seed=8)[0].usage.amounts["tokens"] == 3

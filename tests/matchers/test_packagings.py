@@ -1,6 +1,7 @@
 """Docker and SEALS, against stand-ins for `docker` and `java` that record how they were called."""
 
 import os
+import socket
 import tempfile
 from urllib.parse import unquote
 
@@ -8,10 +9,12 @@ import pytest
 from matching import ANSWER, lines, web_matcher
 
 from omkg.matchers import seals
+from omkg.matchers.callbacks import ask_oracle
 from omkg.matchers.environment import Environment
 from omkg.matchers.kinds import located, with_seals_client
 from omkg.model.errors import OmkgError
 from omkg.model.notices import Notice
+from omkg.model.oracle import Knowledge
 from omkg.model.tool import Matcher
 from omkg.model.track import Document
 
@@ -28,12 +31,13 @@ case "$1 $3" in
   inspect*Running*) echo "${RUNNING:-true}" ;;
   inspect*OOMKilled*) echo "${KILLED:-false}" ;;
   exec*) printf '123000000\\nusage_usec %s\\n' "$(grep -c ^exec "$CALLS")500000" ;;
-  logs*) echo "server started" ;;
+  logs*) echo "server started$LOGGED" ;;
 esac"""
 JAVA = """test "$1" = -version && { echo "openjdk version \\"$VERSION\\"" >&2; exit; }
 printf '%s\\n' "$@" > "$CALLS"
 echo ">>> Preparing environment ..."
 test -z "$COMPLAINT" || { echo ">>> $COMPLAINT"; exit 1; }
+test -z "$REPORTS" || printf '{"tokens": %s}' "$MATCHER_SEED" > "$MATCHER_USAGE"
 shift 2
 test "$SEALS_HOME" = "$(pwd -P)" && test -z "$(ls)" && test -f "$3/descriptor.xml" || exit 9
 package=$3
@@ -167,3 +171,28 @@ def test_another_java_than_8_must_be_named(bundle, monkeypatch):
 def test_a_seals_package_needs_the_client(calls):
     with pytest.raises(OmkgError, match="seals_client="):
         with_seals_client(Matcher("M", "seals:bundle"), None)
+
+
+def test_a_seals_package_has_its_seed_and_reports_through_the_environment(attempt, bundle, monkeypatch):
+    monkeypatch.setenv("REPORTS", "yes")
+    assert attempt(bundle, seed=8)[0].usage.amounts == {"tokens": 8}
+
+
+def test_a_container_that_dies_has_its_usage_in_its_log(attempt, started, monkeypatch):
+    monkeypatch.setenv("LOGGED", '\nMatcher-Usage: {"cost": 1}\nmatcher-usage: {"cost": 2}')
+    assert attempt("docker:made-up")[0].usage.amounts == {"cost": 3}
+
+
+def test_a_container_shares_the_machines_network_to_reach_the_oracle(attempt, calls, monkeypatch):
+    def reply(handler):
+        handler.answer(200, str(ask_oracle(handler.headers["Matcher-Oracle"], "a", "x")))
+
+    oracle = Knowledge(0, frozenset({("a", "x", "=")}))
+    with web_matcher(reply) as (port, _):
+        monkeypatch.setenv("EXPOSED", f'{{"{port}/tcp": {{}}}}')
+        with pytest.raises(OmkgError, match=f"needs port {port} here, which is in use"):
+            attempt("docker:made-up", oracle=oracle)
+        # The stand-in's server listens before its container starts.
+        monkeypatch.setattr(socket, "create_server", lambda _: socket.socket())
+        outcome, text = attempt("docker:made-up", oracle=oracle)
+    assert text == "True" and "--network host" in outcome.command and "--publish" not in outcome.command

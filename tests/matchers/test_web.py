@@ -1,5 +1,7 @@
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 from matching import ANSWER, web_matcher
@@ -45,3 +47,19 @@ def test_a_reply_that_trickles_meets_the_time_limit(attempt):
 
     with web_matcher(trickle) as (port, _):
         assert attempt(f"http://127.0.0.1:{port}", timeout=0.3)[0].status == "timeout"
+
+
+def test_usage_comes_with_the_reply_or_on_the_way_and_outlives_a_failure(attempt):
+    def reply(handler):
+        told = handler.headers
+        address = urlsplit(told["Matcher-Usage"])
+        with closing(HTTPConnection(address.netloc)) as connection:
+            connection.request("POST", address.path, f'{{"tokens": {told["Matcher-Seed"]}}}')
+            connection.getresponse().close()
+        handler.send_response(500)
+        handler.send_header("Matcher-Usage", f'{{"tokens": 100, "calls": {told["Matcher-Repeat"]}}}')
+        handler.end_headers()
+
+    with web_matcher(reply) as (port, _):
+        outcome, _ = attempt(f"http://127.0.0.1:{port}", repeat=2, seed=8)
+    assert (outcome.status, outcome.usage.amounts) == ("crashed", {"tokens": 108, "calls": 2})

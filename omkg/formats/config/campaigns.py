@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,22 @@ from omkg.formats.config.tools import MATCHER_KEYS, matcher_of
 from omkg.formats.files import checksum, read_text
 from omkg.model.errors import FormatError, OmkgError
 from omkg.model.generation import BENCHMARK, Generation
+from omkg.model.grid import Grid, check_size, levels_of
 from omkg.model.limits import INCLUDED_FILES
 from omkg.model.plan import CLASSIFICATIONS, CampaignPlan, Workflow
 from omkg.model.tool import Matcher
 from omkg.model.track import Document
 from omkg.model.units import seconds, size_in_bytes
 
-_SCALARS = {"repeat": int, "parallel": int, "blind": bool, "private": bool, "input": bool}
+_SCALARS = {
+    "repeat": int,
+    "parallel": int,
+    "blind": bool,
+    "private": bool,
+    "input": bool,
+    "seed": int,
+    "oracle": float,
+}
 _KEYS = (
     "name",
     "description",
@@ -33,6 +43,7 @@ _KEYS = (
     "seals_client",
     *_SCALARS,
 )
+_MATCHER_KEYS = (*MATCHER_KEYS, "grid")
 _GENERATOR_KEYS = ("series", "ontology", "seed", "tests", "alter", "sizes", "synonyms", "translations")
 
 
@@ -114,11 +125,20 @@ def _matcher(matchers: TomlTable, name: str) -> Matcher:
         if any(
             isinstance(value, dict) or key.isdigit()
             for key, value in table.values.items()
-            if key not in MATCHER_KEYS
+            if key not in _MATCHER_KEYS
         ):
             raise OmkgError("a matcher's name needs quotes if it has a dot")
-    table.only(MATCHER_KEYS)
-    return matcher_of(name, table)
+    table.only(_MATCHER_KEYS)
+    return replace(matcher_of(name, table), grid=_grid(table.table("grid")))
+
+
+def _grid(settings: TomlTable) -> Grid:
+    grid = {
+        factor: settings.converted(factor, partial(levels_of, factor)) or {} for factor in settings.values
+    }
+    with settings.at():
+        check_size(grid)
+    return grid
 
 
 def _generation(settings: TomlTable) -> Generation:

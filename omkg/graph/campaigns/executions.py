@@ -1,15 +1,25 @@
 """Executions in the graph: a public part, and one for the operator with all that may hold local paths."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from omkg.graph.alignments.cells import reference_iri
+from omkg.graph.campaigns import Campaign
 from omkg.graph.campaigns.observations import result_iri
 from omkg.graph.campaigns.runs import StoredRun
 from omkg.graph.change import Change
 from omkg.graph.sparql.reader import OPERATOR, Reader
 from omkg.graph.terms import Iri, node
 from omkg.model.ontology import ALL
+from omkg.model.oracle import Dialogue
 from omkg.model.tool import Execution, RunLimits
+
+_SEEDS = """SELECT DISTINCT ?name (?seed - ?repeat + 1 AS ?first) {
+    ?run omkg:belongsTo $campaign .
+    GRAPH ?run { ?run omkg:system ?system ; omkg:repeat ?repeat }
+    ?run omkg:execution ?execution . ?execution omkg:repeatSeed ?seed . ?system rdfs:label ?name
+} ORDER BY ?name"""
 
 
 @dataclass(frozen=True)
@@ -22,11 +32,12 @@ class StoredExecution:
     peak_memory: int | None
     limits: RunLimits
     machine_memory: int
+    seed: int | None
 
 
-def put_execution(change: Change, campaign: Iri, execution: Execution) -> None:
+def put_execution(change: Change, campaign: Campaign, execution: Execution) -> None:
     # A run's IRI follows from its campaign and its key alone.
-    run = StoredRun(campaign, Iri(), Iri(), *execution.key)
+    run = StoredRun(campaign.iri, Iri(), Iri(), *execution.key)
     iri, outcome, machine = run.iri / "execution", execution.outcome, execution.machine
     started = datetime.fromisoformat(execution.started)
     public = {
@@ -36,6 +47,8 @@ def put_execution(change: Change, campaign: Iri, execution: Execution) -> None:
         "omkg:memoryLimit": execution.limits.memory,
         "omkg:inputGiven": execution.with_input,
         "omkg:sharedCores": execution.shared_cores,
+        "omkg:repeatSeed": execution.seed,
+        "omkg:oracleErrorRate": execution.dialogue.error_rate if execution.dialogue else None,
         "omkg:machineSystem": machine.system,
         "omkg:machineProcessor": machine.processor,
         "omkg:machineCores": machine.cores,
@@ -52,6 +65,30 @@ def put_execution(change: Change, campaign: Iri, execution: Execution) -> None:
     link = node(run.iri, None, {"omkg:execution": iri})
     change.put(iri, [run.iri], node(iri, "omkg:Execution", public) + link)
     change.put(iri / "details", [iri, OPERATOR], node(iri, None, private))
+    if execution.dialogue and execution.dialogue.answers:
+        owners = [iri, reference_iri(campaign.tests[execution.test])]
+        change.put(iri / "questions", owners, _questions(iri, execution.dialogue), standalone=True)
+
+
+def _questions(execution: Iri, dialogue: Dialogue) -> Iterator[str]:
+    for number, ((source, target, relation), said, truth) in enumerate(dialogue.answers, 1):
+        facts = {
+            "omkg:askedIn": execution,
+            "omkg:questionNumber": number,
+            # As text, because a matcher may ask about anything.
+            "omkg:askedSource": source,
+            "omkg:askedTarget": target,
+            "omkg:askedRelation": relation,
+            "omkg:oracleAnswer": said,
+            "omkg:referenceAnswer": truth,
+        }
+        yield node(execution / "questions" / number, "omkg:OracleQuestion", facts)
+
+
+def read_first_seeds(reader: Reader, campaign: Iri) -> dict[str, int]:
+    """The seed from which each system's repeats count."""
+    rows = reader.select(_SEEDS, campaign=campaign)
+    return dict(zip(rows["name"], rows["first"], strict=True))
 
 
 def read_execution(reader: Reader, run: StoredRun) -> StoredExecution | None:
@@ -66,4 +103,5 @@ def read_execution(reader: Reader, run: StoredRun) -> StoredExecution | None:
         reader.value(result_iri(run, "peak_memory") / ALL, "omkg:peakMemory"),
         RunLimits(reader.value(iri, "omkg:timeLimit"), reader.value(iri, "omkg:memoryLimit")),
         reader.value(iri, "omkg:machineMemory"),
+        reader.value(iri, "omkg:repeatSeed"),
     )

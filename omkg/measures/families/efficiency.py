@@ -1,5 +1,7 @@
 """Measures that are taken while a matcher runs, not computed from its alignment."""
 
+from dataclasses import replace
+
 from omkg.measures.families.compliance import REPORT
 from omkg.measures.family import Family
 from omkg.model.measure import Measure
@@ -26,10 +28,25 @@ EFFICIENCY = tuple(
 )
 # What a matcher says that it used.
 USAGE = tuple(
-    Family(measure.id, (measure,))
-    for measure in (
+    Family(m.id, (replace(m, unknown_if=f"{m.id}_unreported", shown_with=(f"{m.id}_unreported",)),))
+    for m in (
         Measure("tokens", "Tokens", "cost", "sum", "Tokens sent to and from language models.", integer=True),
         Measure("cost", "Cost", "cost", "sum", "What the run cost, in one currency for the whole campaign."),
         Measure("calls", "Calls", "cost", "sum", "Requests to a model or another service.", integer=True),
+    )
+)
+UNREPORTED = tuple(
+    Family(measure.id, (measure,))
+    for measure in (
+        Measure(
+            used.unknown_if,
+            f"{used.label} unreported",
+            "neutral",
+            "sum",
+            f"Runs that did not report their {used.id} where others did. A total over any has no value.",
+            integer=True,
+        )
+        for family in USAGE
+        for used in family.measures
     )
 )

@@ -17,10 +17,9 @@ from omkg.graph.tools.registry import put_namesake
 from omkg.matchers.runner import perform
 from omkg.measures.families.assistance import GAIN
 from omkg.model.errors import OmkgError
-from omkg.model.measure import Scores
 from omkg.model.notices import notify, plural, progress
 from omkg.model.plan import CampaignPlan
-from omkg.model.run import Run
+from omkg.model.profile import Profile
 from omkg.model.tool import Execution, Matcher
 from omkg.model.track import MISSING, OK, UNREADABLE, Submission
 from omkg.scoring.batches import score_all
@@ -29,10 +28,14 @@ from omkg.workflows.campaigns.planning import Evaluation, jobs, plan_evaluation
 from omkg.workflows.campaigns.storing import Access, commit
 from omkg.workflows.running.journal import Journal
 from omkg.workflows.running.schedule import Again, Schedule, jobs_of, schedule_of
-
-RECORDED = ("runtime", "cpu_time", "peak_memory")
-# To finish, these would have needed at least what they took.
-CUT_SHORT = ("timeout", "out_of_memory", "crashed")
+from omkg.workflows.running.taken import (
+    RECORDED,
+    completed,
+    put_unreported,
+    submission_of,
+    usage_measures,
+    with_unreported,
+)
 
 
 def run_campaign(
@@ -44,13 +47,14 @@ def run_campaign(
     again: Again,
 ) -> None:
     plan_for_runs = replace(plan, blind=_is_blind(home.read(), evaluation, plan))
-    journal = Journal(home.folder / "journal", evaluation.campaign.name)
+    journal = Journal.of(home.folder, evaluation.campaign.name)
     wanted = {job.key: job for job in jobs_of(plan_for_runs, matchers, evaluation)}
     schedule = schedule_of(wanted, home.read(), evaluation, journal, again)
     finished, results = list(schedule.recovered), workers.timed(perform, schedule.pending, plan.parallel)
     try:
         for _, (execution, alignment) in progress(results, "Running", len(schedule.pending)):
             _tell_first_failure(execution, finished)
+            _tell_first_bad_report(execution, finished)
             finished.append(journal.add(execution, alignment))
             del alignment  # The last one may be large, and would stay while all are scored.
     except (KeyboardInterrupt, OmkgError):
@@ -110,6 +114,12 @@ def _tell_first_failure(execution: Execution, earlier: Sequence[Execution]) -> N
         notify(f"{system} on {execution.test}: {outcome.status}, {outcome.cause}")
 
 
+def _tell_first_bad_report(execution: Execution, earlier: Sequence[Execution]) -> None:
+    fault, system = execution.outcome.usage.fault, execution.system
+    if fault and not any(each.system == system and each.outcome.usage.fault for each in earlier):
+        notify(f"{system} on {execution.test}: a report of its usage is left out; {fault}")
+
+
 def _keep(
     home: Store,
     evaluation: Evaluation,
@@ -139,16 +149,20 @@ def _store(
     finished: list[Execution],
     workers: Executor,
 ) -> None:
-    made = {execution.key for execution in finished}
+    made = {execution.key: execution for execution in finished}
     void = frozenset(run.iri for key, run in schedule.stored.items() if key in made or key in schedule.stale)
-    evaluation = replace(evaluation, void=void)
+    usage = usage_measures(home.read(), evaluation.campaign, finished)
+    measures = tuple(dict.fromkeys([*evaluation.campaign.measures, *usage]))
+    evaluation = replace(evaluation, void=void, campaign=replace(evaluation.campaign, measures=measures))
     # A repeat that has begun lists the runs that it lacks, so that no average passes for a whole one.
     begun = {(system, repeat) for system, _, repeat in made}
     lacking = [key for key in schedule.jobs if key not in made and (key[0], key[2]) in begun]
-    submissions = [*map(_submission, finished), *(Submission(s, t, None, MISSING, n) for s, t, n in lacking)]
+    submissions = [submission_of(execution, usage) for execution in finished]
+    submissions += [Submission(system, test, None, MISSING, repeat) for system, test, repeat in lacking]
     submissions = [replace(each, facts=schedule.jobs[each.key].matcher.facts) for each in submissions]
     scored = score_all(jobs(home.read(), home.file_store, evaluation, submissions), workers)
-    scored = [replace(result, runs=tuple(map(_bounded, result.runs))) for result in scored]
+    profile, new = evaluation.campaign.profile or Profile(), {submission.key for submission in submissions}
+    scored = [with_unreported(completed(result, made, profile), new, usage) for result in scored]
     errors = {run.submission.key: run.error for result in scored for run in result.runs if run.error}
     executions = [_unreadable(e, errors[e.key]) if e.key in errors else e for e in finished]
     commit(
@@ -159,33 +173,13 @@ def _store(
             plan.blind, plan.private, campaign_iri(home.read().base, plan.serves) if plan.serves else None
         ),
         unaided=_twin_of(evaluation.campaign),
-        also=partial(_describe, evaluation, plan, schedule, executions),
+        also=partial(_describe, evaluation, plan, schedule, executions, usage),
     )
     _tell_failures(executions, evaluation.campaign.name)
 
 
-def _submission(execution: Execution) -> Submission:
-    outcome = execution.outcome
-    taken = {name: value for name in RECORDED if (value := getattr(outcome, name)) is not None}
-    return Submission(
-        execution.system, execution.test, outcome.alignment, outcome.status, execution.repeat, taken
-    )
-
-
 def _unreadable(execution: Execution, error: str) -> Execution:
     return replace(execution, outcome=replace(execution.outcome, status=UNREADABLE, cause=error))
-
-
-def _bounded(run: Run) -> Run:
-    if run.submission.status not in CUT_SHORT:
-        return run
-    observations = (
-        replace(seen, scores=Scores(seen.scores.values, {seen.cube: "lower"}))
-        if seen.cube in RECORDED
-        else seen
-        for seen in run.observations
-    )
-    return replace(run, observations=tuple(observations))
 
 
 def _describe(
@@ -193,6 +187,7 @@ def _describe(
     plan: CampaignPlan,
     schedule: Schedule,
     executions: Sequence[Execution],
+    usage: Sequence[str],
     change: Change,
 ) -> None:
     for matcher in {
@@ -200,7 +195,8 @@ def _describe(
     }.values():
         put_namesake(change, matcher)
     for execution in executions:
-        put_execution(change, evaluation.campaign.iri, execution)
+        put_execution(change, evaluation.campaign, execution)
+    put_unreported(change, evaluation.campaign, evaluation.void, usage)
     if plan.workflow:
         link_workflow(change, evaluation.campaign.iri, put_workflow(change, plan.workflow))
 

@@ -10,14 +10,20 @@ from typing import Any
 
 from omkg.formats.files import split_name
 from omkg.model.digests import text_digest
+from omkg.model.oracle import Answer, Dialogue
 from omkg.model.tool import Execution, Machine, RunLimits, RunOutcome
 from omkg.model.track import Document, RunKey
+from omkg.model.usage import Usage
 
 
 @dataclass(frozen=True)
 class Journal:
     folder: Path
     campaign: str
+
+    @classmethod
+    def of(cls, store: Path, campaign: str) -> "Journal":
+        return cls(store / "journal", campaign)
 
     def add(self, execution: Execution, alignment: bytes) -> Execution:
         """The execution, with its alignment now in the journal."""
@@ -60,12 +66,24 @@ class Journal:
         if file and os.path.getsize(self.folder / file) != size:
             raise ValueError(file)
         name = f"the output of {fields['system']} on {fields['test']}"
-        outcome = RunOutcome(
-            **fields["outcome"] | {"alignment": Document(self.folder / file, name) if file else None}
+        alignment, usage = (
+            Document(self.folder / file, name) if file else None,
+            fields["outcome"].get("usage"),
         )
+        outcome = RunOutcome(**fields["outcome"] | {"alignment": alignment, "usage": _usage(usage or {})})
         parts: dict[str, Any] = {
             "outcome": outcome,
             "limits": RunLimits(**fields["limits"]),
             "machine": Machine(**fields["machine"]),
+            "dialogue": _dialogue(fields["dialogue"]) if fields.get("dialogue") else None,
         }
         return Execution(**fields | parts)
+
+
+def _usage(written: dict[str, Any]) -> Usage:
+    return Usage(written["amounts"], tuple(written["partial"]), written["fault"]) if written else Usage()
+
+
+def _dialogue(written: dict[str, Any]) -> Dialogue:
+    answers = tuple(Answer(tuple(cell), said, truth) for cell, said, truth in written["answers"])
+    return Dialogue(written["error_rate"], written["requests"], answers)

@@ -22,7 +22,9 @@ from omkg.matchers import command, kinds
 from omkg.matchers.environment import Environment, named_variables
 from omkg.matchers.function import BASELINE_PREFIX, BASELINES
 from omkg.matchers.packages import packed
-from omkg.measures.catalogue import MeasureChoice, families_of, measure_names, resolve
+from omkg.measures.catalogue import ALWAYS, MeasureChoice, families_of, measure_names, resolve
+from omkg.measures.families.efficiency import UNREPORTED
+from omkg.measures.families.interaction import HEADLINES
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.location import StoreLike
 from omkg.model.names import Names, check_name, names
@@ -40,9 +42,13 @@ from omkg.views.cube.efficiency import run_table, run_view
 from omkg.views.cube.view import Aggregate
 from omkg.workflows.campaigns.planning import Evaluation, plan_evaluation
 from omkg.workflows.running import generate
-from omkg.workflows.running.campaign import RECORDED, run_campaign, run_unaided
+from omkg.workflows.running.campaign import run_campaign, run_unaided
+from omkg.workflows.running.grids import systems_of, with_grid
+from omkg.workflows.running.journal import Journal
 from omkg.workflows.running.scaling import tell_scaling
 from omkg.workflows.running.schedule import Again
+from omkg.workflows.running.seeds import first_seed
+from omkg.workflows.running.taken import RECORDED, REPORTED
 
 # A spec or a function for each name; or texts such as NAME=SPEC, a baseline's name or a registered tool's.
 Matchers = Mapping[str, str | Callable[..., Any]] | Iterable[str]
@@ -55,10 +61,13 @@ def run(
     matchers: Matchers = (),
     *,
     parameters: Mapping[str, Any] | str | Path | None = None,
+    grid: Mapping[str, Any] | None = None,
     tests: Names = (),
     timeout: float | str | None = None,
     memory: int | str | None = None,
     repeat: int | None = None,
+    seed: int | None = None,
+    oracle: float | None = None,
     parallel: int | None = None,
     input: bool | None = None,
     again: Again = "none",
@@ -81,6 +90,8 @@ def run(
 
     Arguments take precedence over the file. Finished runs are kept, so a second call does only what is left.
     `env` names environment variables, or gives them as NAME=VALUE; in a blind run, matchers get few others.
+    `grid` has the levels of each FACTOR or MATCHER.FACTOR, and makes a system of each combination.
+    `seed` is that of the first repeat. `oracle` is the error rate of a simulated user whom matchers may ask.
 
     >>> omkg.run("demo/libraries", "trial", ["equal-names"], tests="town-campus")["system"]
     ['equal-names']
@@ -95,6 +106,8 @@ def run(
     stated: dict[str, Any] = {
         "name": campaign,
         "repeat": repeat,
+        "seed": seed,
+        "oracle": oracle,
         "parallel": parallel,
         "input": input,
         "profile": profile,
@@ -118,7 +131,7 @@ def run(
     )
     common = read_parameters(Document.at(parameters)) if isinstance(parameters, str | Path) else parameters
     home, view = Store.at(store), run_view(by, aggregate)
-    campaigns = _carry_out(plan, common or {}, home, scheduler, again)
+    campaigns = _carry_out(with_grid(plan, grid or {}), common or {}, home, scheduler, again)
     return run_table(home.read(), replace(view, campaigns=campaigns))
 
 
@@ -136,23 +149,41 @@ def _carry_out(
             packed(_ready(matcher, folder, plan, common, home), scratch / str(number))
             for number, (matcher, folder) in enumerate(plan.matchers.values())
         ]
-        for matcher in matchers if not scheduler else ():
-            with kinds.about(matcher):
-                if kinds.kind_of(matcher).name == "command":
-                    command.check_placeholders(
-                        matcher.spec, {*Environment(plan.blind, plan.env).variables(""), "PWD", "TMPDIR"}
-                    )
-                kinds.kind_of(matcher).check(matcher)
+        systems = systems_of(matchers, {*ALWAYS, *REPORTED, *_measure_ids(plan)})
+        for matcher in matchers:
+            _check(matcher, plan, is_local=not scheduler)
         workers = stack.enter_context(executor(scheduler))
         evaluations = _evaluations(plan, list(_tracks(plan, home, scratch, stack)), home)
         # Makes the store, so that one that cannot be written is known now.
         with home.write():
             pass
         for evaluation in evaluations:
-            run_unaided(home, evaluation, plan, matchers, workers, again)
-            run_campaign(home, evaluation, plan, matchers, workers, again)
+            journal = Journal.of(home.folder, evaluation.campaign.name)
+            seeded = replace(plan, seed=first_seed(plan, systems, evaluation, home.read(), journal))
+            run_unaided(home, evaluation, seeded, systems, workers, again)
+            run_campaign(home, evaluation, seeded, systems, workers, again)
             tell_scaling(home, evaluation)
     return tuple(evaluation.campaign.name for evaluation in evaluations)
+
+
+def _check(matcher: Matcher, plan: CampaignPlan, *, is_local: bool) -> None:
+    """What a cluster's workers have installed cannot be seen from here."""
+    kind = kinds.kind_of(matcher)
+    with kinds.about(matcher):
+        if plan.oracle is not None:
+            kinds.check_reaches_oracle(matcher, plan.parallel)
+        if is_local and kind.name == "command":
+            variables = {*Environment(plan.blind, plan.env).variables(""), "PWD", "TMPDIR"}
+            command.check_placeholders(matcher.spec, variables, matcher.grid)
+        if is_local:
+            kind.check(matcher)
+
+
+def _measure_ids(plan: CampaignPlan) -> list[str]:
+    """A count of unreported runs is left to the views, which show it only where there are any."""
+    counts = {family.id for family in UNREPORTED}
+    chosen = [measure.id for measure in resolve(plan.measures) if measure.id not in counts]
+    return [*chosen, *RECORDED, *(HEADLINES if plan.oracle is not None else ())]
 
 
 def _given(matchers: Matchers) -> Iterator[Matcher]:
@@ -184,7 +215,9 @@ def _ready(
     if found:
         tool, folder = found
         name = tool.name if matcher.name == reference and "@" not in reference else matcher.name
-        matcher = replace(tool, name=name, parameters={**tool.parameters, **matcher.parameters})
+        matcher = replace(
+            tool, name=name, parameters={**tool.parameters, **matcher.parameters}, grid=matcher.grid
+        )
     elif matcher.spec.startswith(TOOL_PREFIX) or (
         matcher.spec == matcher.name and reference not in BASELINES
     ):
@@ -242,7 +275,9 @@ def _evaluations(plan: CampaignPlan, tracks: list[Track], home: Store) -> list[E
             )
             if profile:
                 check_track_rules(profile, cases)
-            ids = [*(measure.id for measure in chosen), *RECORDED]
+            if plan.oracle is not None and (bare := [case.name for case in cases if not case.reference]):
+                raise OmkgError(f"the case {bare[0]} has no reference for an oracle to answer from")
+            ids = _measure_ids(plan)
             evaluations.append(
                 replace(
                     plan_evaluation(reader, name, track, profile, ids, None, description or None),

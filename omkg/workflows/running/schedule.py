@@ -1,7 +1,7 @@
 """The runs that a campaign calls for, and which of them are done already."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -15,13 +15,16 @@ from omkg.graph.campaigns.runs import StoredRun, read_runs
 from omkg.graph.sparql.reader import Reader
 from omkg.matchers.environment import Environment
 from omkg.matchers.runner import MatcherJob
+from omkg.measures.families.interaction import knowledge_of
 from omkg.model.digests import text_digest
 from omkg.model.errors import OmkgError
 from omkg.model.notices import notify, plural
-from omkg.model.plan import CampaignPlan
+from omkg.model.oracle import Knowledge
+from omkg.model.plan import FIRST_SEED, CampaignPlan
 from omkg.model.profile import Profile
 from omkg.model.tool import Execution, Matcher, RunLimits
 from omkg.model.track import MISSING, OK, Document, RunKey, TestCase
+from omkg.scoring.cases import task_of
 from omkg.workflows.campaigns.planning import Evaluation
 from omkg.workflows.running.journal import Journal
 
@@ -42,8 +45,10 @@ class Schedule:
 
 def jobs_of(plan: CampaignPlan, matchers: Sequence[Matcher], evaluation: Evaluation) -> Iterator[MatcherJob]:
     """Repeats come last, so that a slow spell of the machine does not fall on one system alone."""
-    digests, beside = {matcher.name: _digest(matcher) for matcher in matchers}, cache(companions)
-    once, columns = [], dict((evaluation.campaign.profile or Profile()).columns)
+    # The systems of a grid share their files.
+    summed, beside = cache(checksum), cache(companions)
+    digests = {matcher.name: _digest(matcher, summed) for matcher in matchers}
+    once, profile = [], evaluation.campaign.profile or Profile()
     for case in evaluation.track.cases:
         source, target = case.source, case.target
         if not (source and target):
@@ -53,6 +58,10 @@ def jobs_of(plan: CampaignPlan, matchers: Sequence[Matcher], evaluation: Evaluat
         # Not the reference, so that mending it costs no run that is still in the journal.
         roles = ("source", "target", "input") if plan.input and case.input else ("source", "target")
         given = [evaluation.checksums[case.name][role] for role in roles]
+        oracle = None if plan.oracle is None else _knowledge(case, profile, float(plan.oracle))
+        if oracle:
+            # Except that an oracle's answers follow from it.
+            given += [evaluation.checksums[case.name]["reference"], str(oracle.error_rate)]
         for matcher in matchers:
             parameters = shared | dict(matcher.parameters)
             text = json.dumps(parameters, default=str) if parameters else ""
@@ -60,15 +69,17 @@ def jobs_of(plan: CampaignPlan, matchers: Sequence[Matcher], evaluation: Evaluat
                 matcher, case.name, source, target, case.input if plan.input else None, imports, text
             )
             fingerprint = _hash([digests[matcher.name], given, text])
-            once.append(replace(job, fingerprint=fingerprint, columns=columns))
+            once.append(replace(job, fingerprint=fingerprint, columns=dict(profile.columns), oracle=oracle))
     environment, shared_cores = Environment(plan.blind, plan.env), plan.parallel > 1
-    for repeat in range(1, plan.repeat + 1):
-        yield from (
-            replace(
-                job, repeat=repeat, limits=plan.limits, shared_cores=shared_cores, environment=environment
-            )
-            for job in once
-        )
+    once = [replace(j, limits=plan.limits, shared_cores=shared_cores, environment=environment) for j in once]
+    for earlier in range(plan.repeat):
+        seed = (FIRST_SEED if plan.seed is None else plan.seed) + earlier
+        yield from (replace(job, repeat=earlier + 1, seed=seed) for job in once)
+
+
+def _knowledge(case: TestCase, profile: Profile, error_rate: float) -> Knowledge:
+    # Scoring tells the user of anything odd in the case's files.
+    return knowledge_of(task_of(case, profile, lambda _: None), error_rate)
 
 
 def _imports(case: TestCase, sides: Mapping[str, Mapping[str, Path]]) -> dict[str, Document]:
@@ -82,8 +93,8 @@ def _imports(case: TestCase, sides: Mapping[str, Mapping[str, Path]]) -> dict[st
     }
 
 
-def _digest(matcher: Matcher) -> str:
-    files = [checksum(file.path) for file in (*matcher.files.values(), matcher.package) if file]
+def _digest(matcher: Matcher, summed: Callable[[Path], str]) -> str:
+    files = [summed(file.path) for file in (*matcher.files.values(), matcher.package) if file]
     return _hash(
         [matcher.spec, matcher.install, matcher.output, matcher.version, matcher.function.hex(), files]
     )
@@ -104,9 +115,7 @@ def schedule_of(
             f"{evaluation.campaign.name} has results of {submitted[0]} that omkg did not run. "
             'Give the matcher another name, or replace them with `again="all"`'
         )
-    stale = {
-        key for key, old in earlier.items() if not old or old.fingerprint != jobs[(*key[:2], 1)].fingerprint
-    }
+    stale = {key for key, old in earlier.items() if not (old and _is_of(old, jobs[(*key[:2], 1)], key[2]))}
     pending, recovered = [], []
     for key, job in jobs.items():
         if (finished := journal.get(key)) and _holds(_as_stored(finished), job, again):
@@ -133,12 +142,18 @@ def _as_stored(execution: Execution) -> StoredExecution:
         outcome.peak_memory,
         execution.limits,
         execution.machine.memory,
+        execution.seed,
     )
+
+
+def _is_of(old: StoredExecution, job: MatcherJob, repeat: int) -> bool:
+    """Whether the run is that repeat of this job. One that was given no seed stands under any."""
+    return old.fingerprint == job.fingerprint and old.seed in (None, job.seed - job.repeat + repeat)
 
 
 def _holds(old: StoredExecution, job: MatcherJob, again: Again) -> bool:
     wanted = again == "none" or (again == "failed" and old.status == OK)
-    return wanted and old.fingerprint == job.fingerprint and _same_under(old, job.limits)
+    return wanted and _is_of(old, job, job.repeat) and _same_under(old, job.limits)
 
 
 def _same_under(old: StoredExecution, limits: RunLimits) -> bool:

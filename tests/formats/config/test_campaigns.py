@@ -40,6 +40,8 @@ def test_an_included_file_gives_defaults_and_keeps_its_own_folder(tmp_path):
         (read_plan, "limits.memory = 8", "limits: .*Give a unit"),
         (read_plan, "matchers.M.output = 'x'", "matchers.M: the key run is missing"),
         (read_plan, "matchers.LogMap4.0 = 'x'", "needs quotes"),
+        (read_plan, "matchers.M = {run = 'x', grid.k = []}", "matchers.M.grid.k: the factor k has no levels"),
+        (read_plan, "oracle = 'some'", "oracle: expected a number"),
         (read_plan, "generate.g.sizes = ['big']", "generate.g.sizes: expected a whole number"),
         (read_plan, "a = " + "[" * 5000, "not valid TOML"),
         (read_tools, "name = 'T'", "version is missing"),

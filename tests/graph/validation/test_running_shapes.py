@@ -25,6 +25,8 @@ VALID = f"""
 <:execution> a omkg:Execution ; prov:startedAtTime {WHEN} ; prov:endedAtTime {WHEN} ; omkg:timeLimit 6e1 ;
     omkg:memoryLimit 1000 ; omkg:inputGiven false ; omkg:sharedCores false ; omkg:machineSystem "Linux" ;
     omkg:machineProcessor "p" ; omkg:machineCores 2 ; omkg:machineMemory 2000 .
+<:question> a omkg:OracleQuestion ; omkg:askedIn <:execution> ; omkg:questionNumber 1 ; omkg:askedSource "a" ;
+    omkg:askedTarget "b" ; omkg:askedRelation "=" ; omkg:oracleAnswer true ; omkg:referenceAnswer false .
 <:workflow> a omkg:Workflow ; rdfs:label "w" ; spdx:checksum <:sum> ; omkg:classification omkg:RunLevel ;
     dcterms:created {WHEN} ; dcat:previousVersion <:older> .
 <:sum> a spdx:Checksum ; spdx:algorithm spdx:checksumAlgorithm_sha256 ;
@@ -35,6 +37,7 @@ VALID = f"""
 BREACHES = [
     ("Execution", "omkg:timeLimit 6e1", "omkg:timeLimit 0e0"),
     ("ExecutedRun", "omkg:execution <:execution>", "omkg:execution <:test>"),
+    ("OracleQuestion", "omkg:oracleAnswer true", 'omkg:oracleAnswer "yes"'),
     ("Workflow", "spdx:checksum <:sum> ;", ""),
     ("TestGeneration", '"benchmark"', '"random"'),
     ("ToolMetadata", 'omkg:shortName "T"', 'omkg:shortName "nine chars"'),

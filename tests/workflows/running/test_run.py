@@ -5,19 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from matching import ANSWER, A, B, alignment, eventually, is_alive, lines, shell, web_matcher, write_case
+from matching import ANSWER, A, B, alignment, eventually, is_alive, lines, shell, web_matcher
 from support import write
 
 import omkg
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.Notice")
-
-
-@pytest.fixture
-def track(tmp_path):
-    for name in ("one", "two"):
-        write_case(tmp_path / 'the track\'s "folder"' / name)
-    return tmp_path / 'the track\'s "folder"'
 
 
 @pytest.fixture
@@ -233,6 +226,11 @@ xml = "sh xml.sh ${{source}}"
         (["--matcher=M=true", "--timeout=0"], "above 0"),
         (["--matcher=M=true", "--memory=500"], "Give a unit"),
         (["--matcher=M=true", "--repeat=0"], "between 1 and"),
+        (["--matcher=M=true", "--seed=-1"], "the seed must be"),
+        (["--matcher=M=true", "--oracle=10"], "from 0 to 1"),
+        (["--matcher=M=true", "--oracle=nan"], "from 0 to 1"),
+        (["--matcher=M=docker:made-up", "--oracle=0", "--parallel=2"], "must be 1"),
+        (["--matcher=M=true ${k}", "--grid=kk=1"], "no placeholder"),
         (["--matcher=M=true", "--tests=three"], "no test case"),
         (["--matcher=M=true", "--measures=f1_gain"], "input"),
     ],
@@ -247,14 +245,16 @@ def test_the_user_names_a_column_of_a_functions_result(track):
     def match(source, target):
         return [{"source": A + "Paper", "target": B + "paper", "reviewed": "no"}]
 
-    assert omkg.run(track, "unnamed", {"M": match})["failed"] == [2]
-    named = omkg.run(track, "named", {"M": match}, columns={"reviewed": "decision"})
+    assert omkg.run(track, "unnamed", {"M": match}, tests="one")["failed"] == [1]
+    named = omkg.run(track, "named", {"M": match}, tests="one", columns={"reviewed": "decision"})
     assert (named["tp"], named["fp"]) == ([0], [0])
-    ignored = omkg.run(track, "ignored", {"M": match}, columns={"reviewed": "ignore"})
-    assert ignored["tp"] == [2]
+    ignored = omkg.run(track, "ignored", {"M": match}, tests="one", columns={"reviewed": "ignore"})
+    assert ignored["tp"] == [1]
 
 
 def test_a_profile_whose_rules_lack_their_files_needs_the_users_word(track):
     with pytest.raises(omkg.OmkgError, match="needs the training cells"):
         omkg.run(track, "first", ["equal-names"], profile="bio-ml")
-    assert omkg.run(track, "first", ["equal-names"], profile="bio-ml", skip_unmet_rules=True)["tp"] == [2]
+    assert omkg.run(track, "first", {"M": shell("answer")}, profile="bio-ml", skip_unmet_rules=True)[
+        "tp"
+    ] == [2]
