@@ -20,6 +20,7 @@ from omkg.measures.families.residual import RESIDUAL
 from omkg.measures.families.sampling import SAMPLED
 from omkg.measures.families.semantic import SEMANTIC
 from omkg.measures.families.uncertain import UNCERTAIN
+from omkg.measures.families.validation import VALIDATION
 from omkg.measures.families.weighted import WEIGHTED
 from omkg.measures.family import Family
 from omkg.model.errors import OmkgError, unknown
@@ -38,6 +39,7 @@ FAMILIES = (
     CURVE,
     *UNCERTAIN,
     *HITS,
+    *VALIDATION,
     *MULTIPLICITY,
     *PEERS,
     *SAMPLED,
@@ -54,6 +56,8 @@ MEASURES = {measure.id: measure for family in FAMILIES for measure in family.mea
 ALWAYS = ("size", "tp", "fp", "fn", "precision", "recall", "f1")
 
 _FAMILY_OF = {measure.id: family for family in reversed(FAMILIES) for measure in family.measures}
+# A count of unreported runs is shown only where a campaign has such runs.
+_ALWAYS_BESIDE = {name: each for name, each in MEASURES.items() if _FAMILY_OF[name] not in UNREPORTED}
 # Users' own families that were passed to a function in this process, by the id of each measure.
 _passed: dict[str, Family] = {}
 
@@ -145,7 +149,7 @@ def family_of(measure: Measure) -> Family:
 
 def resolve(named: Iterable[str], stored: Mapping[str, Measure] | None = None) -> tuple[Measure, ...]:
     """The named measures in order, each once and followed by those that must be shown with it."""
-    known = MEASURES if stored is None else stored
+    known = _ALWAYS_BESIDE if stored is None else stored
     measures: dict[str, Measure] = {}
     for name in named:
         measure = find_measure(name, stored or {})

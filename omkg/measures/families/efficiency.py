@@ -50,3 +50,5 @@ UNREPORTED = tuple(
         for used in family.measures
     )
 )
+# What quality is set against unless the user says: the first of these that a campaign has.
+USUAL_COSTS = ("runtime", "cost", "tokens", "calls")

@@ -23,7 +23,6 @@ from omkg.matchers.environment import Environment, named_variables
 from omkg.matchers.function import BASELINE_PREFIX, BASELINES
 from omkg.matchers.packages import packed
 from omkg.measures.catalogue import ALWAYS, MeasureChoice, families_of, measure_names, resolve
-from omkg.measures.families.efficiency import UNREPORTED
 from omkg.measures.families.interaction import HEADLINES
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.location import StoreLike
@@ -38,7 +37,8 @@ from omkg.scoring.batches import check_measurable
 from omkg.scoring.inputs import NEEDS, MeasureInputs, budget_of
 from omkg.scoring.preparing import check_track_rules, rules, stated_rules
 from omkg.store.store import Store
-from omkg.views.cube.efficiency import run_table, run_view
+from omkg.views.cube.answer import answer
+from omkg.views.cube.efficiency import run_view
 from omkg.views.cube.view import Aggregate
 from omkg.workflows.campaigns.planning import Evaluation, plan_evaluation
 from omkg.workflows.running import generate
@@ -132,7 +132,7 @@ def run(
     common = read_parameters(Document.at(parameters)) if isinstance(parameters, str | Path) else parameters
     home, view = Store.at(store), run_view(by, aggregate)
     campaigns = _carry_out(with_grid(plan, grid or {}), common or {}, home, scheduler, again)
-    return run_table(home.read(), replace(view, campaigns=campaigns))
+    return answer(home.read(), replace(view, campaigns=campaigns))
 
 
 def _carry_out(
@@ -180,9 +180,7 @@ def _check(matcher: Matcher, plan: CampaignPlan, *, is_local: bool) -> None:
 
 
 def _measure_ids(plan: CampaignPlan) -> list[str]:
-    """A count of unreported runs is left to the views, which show it only where there are any."""
-    counts = {family.id for family in UNREPORTED}
-    chosen = [measure.id for measure in resolve(plan.measures) if measure.id not in counts]
+    chosen = [measure.id for measure in resolve(plan.measures)]
     return [*chosen, *RECORDED, *(HEADLINES if plan.oracle is not None else ())]
 
 

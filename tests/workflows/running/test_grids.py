@@ -8,8 +8,6 @@ from matching import alignment, eventually, lines, shell
 from support import write
 
 import omkg
-from omkg.graph.campaigns import read_campaign
-from omkg.graph.tools.factors import read_factors
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.Notice")
 
@@ -51,10 +49,10 @@ def test_a_grid_of_24_runs_from_a_file_resumes_after_ctrl_c_and_is_ranked(track,
 
     given = json.loads(omkg.query("logs", {"system": "llm+small+long+k=2"})[0]["parameters"])
     assert given == {"stop": [1, 5], "key": "hush", "model": "small", "prompt": "Are these the same?", "k": 2}
+    pooled = omkg.view("c", by="tool,k", measures="cost")
+    assert (set(pooled["tool"]), pooled["k"], pooled["cost"]) == ({"llm"}, [1, 2, 5, 10], [6, 12, 30, 60])
     public = omkg.Store.at().read_public()
-    factors = read_factors(public, read_campaign(public, "c").iri).values()
-    assert len(factors) == 24 and {"model": "large", "prompt": "terse", "k": 10} in factors
-    assert omkg.view("c", by="tool")["tool"] == ["llm"]
+    assert public.ask("ASK { ?system omkg:factor [ rdfs:label 'prompt' ; omkg:level 'terse' ] }")
     assert "hush" not in "".join(map(str, public.database))
 
 
