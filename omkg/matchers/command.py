@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 from omkg.matchers import java
 from omkg.matchers.process import supervise
-from omkg.matchers.scratch import Scratch, delivered, excerpt, is_alignment
+from omkg.matchers.scratch import VARIABLES, Scratch, delivered, excerpt, is_alignment
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.tool import Matcher, RunOutcome
 from omkg.model.track import OK, Document
@@ -44,7 +44,7 @@ def check_placeholders(template: str, variables: Collection[str], factors: Colle
     """
     required = PLACEHOLDER.findall(GROUP.sub("", template))
     for name in PLACEHOLDER.findall(template):
-        if name in RUN_NAMES or name in factors:
+        if name in (*RUN_NAMES, *VARIABLES.values(), *factors):
             continue
         if name in os.environ and name not in variables:
             raise OmkgError(
@@ -110,6 +110,8 @@ def expand(template: str, matcher: Matcher, scratch: Scratch) -> list[str]:
 
 
 def _as_word(level: object) -> str:
+    if isinstance(level, str) and "\0" in level:
+        raise OmkgError("a level with a null character cannot be given to a command")
     return level if isinstance(level, str) else json.dumps(level, default=str)
 
 

@@ -28,10 +28,8 @@ class Oracle:
 
     def ask(self, cells: Sequence[Cell]) -> list[bool]:
         with self._lock:
-            if (
-                len(self._answers) + len({*map(self._either_way, cells)} - self._answers.keys())
-                > ORACLE_CELLS
-            ):
+            new = {key for key in map(self._either_way, cells) if key not in self._answers}
+            if len(self._answers) + len(new) > ORACLE_CELLS:
                 raise OmkgError(f"a run may ask about at most {ORACLE_CELLS:,} cells")
             self._requests += requests_in(cells)
             return [self._answer(cell).said for cell in cells]

@@ -11,6 +11,9 @@ from omkg.model.plan import FIRST_SEED
 from omkg.model.tool import RunOutcome
 from omkg.model.track import Document
 
+# The environment variables that tell a matcher about its run.
+VARIABLES = {name: f"MATCHER_{name.upper()}" for name in ("repeat", "seed", "usage", "oracle", "parameters")}
+
 
 @dataclass(frozen=True)
 class Scratch:
@@ -63,7 +66,7 @@ class Scratch:
     def environment(self) -> dict[str, str]:
         told = self.told | {"usage": str(self.usage), "parameters": str(self.inputs.get("parameters", ""))}
         return self.passed.variables(str(self.work)) | {
-            **{f"MATCHER_{name.upper()}": value for name, value in told.items() if value},
+            **{VARIABLES[name]: value for name, value in told.items() if value},
             "PWD": str(self.work),
             "TMPDIR": str(self.temporary),
         }

@@ -18,7 +18,7 @@ def reporting(report, then="answer"):
 
 def test_no_total_of_usage_passes_for_more_than_it_is(track, tmp_path):
     assert "cost" not in omkg.run(track, "c", {"silent": shell("answer")}).columns
-    once = f'mkdir {tmp_path}/flag && echo \'{{"cost": 1}}\' > "$MATCHER_USAGE"; answer'
+    once = f'mkdir {tmp_path}/flag && echo \'{{"cost": 1}}\' > "${{MATCHER_USAGE}}"; answer'
     matchers = {
         "whole": reporting('{"cost": 0.25} {"cost": 0.5}'),
         "crashing": reporting('{"cost": 2}', "false"),
