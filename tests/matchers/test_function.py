@@ -48,6 +48,12 @@ def test_a_result_is_read_like_any_alignment_in_memory(attempt, tmp_path):
     assert outcome.status == "crashed" and "not an alignment" in outcome.cause
 
 
+def test_a_column_in_doubt_is_a_crash_unless_it_is_ignored(attempt):
+    matcher = of_function("M", lambda source, target: [{"source": "s:a", "target": "t:b", "reviewed": "no"}])
+    assert attempt(matcher)[0].status == "crashed"
+    assert "<relation>=</relation>" in attempt(matcher, columns={"reviewed": "ignore"})[1]
+
+
 def test_the_baselines_by_hand(case):
     ontologies = case / "source.rdf", case / "target.rdf"
     equal = (A + "Paper", B + "paper", "=", 1)

@@ -32,7 +32,7 @@ def test_an_included_file_gives_defaults_and_keeps_its_own_folder(tmp_path):
     [
         (read_plan, "a = \nb", "f.toml, line 1, column 5: not valid TOML"),
         (read_plan, "track = '.'", "Did you mean tracks"),
-        (read_plan, "tracks = 'absent'", "f.toml, tracks: .*absent was not found"),
+        (read_plan, "include = 'absent'", "f.toml, include: .*absent was not found"),
         (read_plan, "repeat = 'two'", "repeat: expected a whole number"),
         (read_plan, "repeat = 0", "f.toml: repeat must lie between"),
         (read_plan, "include = 'f.toml'", "includes itself"),

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from matching import alignment, eventually, lines, shell
+from matching import alignment, eventually, is_alive, lines, shell
 from support import write
 
 import omkg
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::omkg.Notice")
 
 # Made up: only the large model with the terse prompt finds all three cells, and a run costs k.
 SCRIPT = """echo "$2 $3 $4" >> "$1/runs"
-test $(wc -l < "$1/runs") = 10 && touch "$1/hanging" && exec sleep 600
+test $(wc -l < "$1/runs") = 10 && echo $$ > "$1/pid" && exec sleep 600
 echo "{\\"cost\\": $4}" >> "$MATCHER_USAGE"
 if test "$2 $3" = 'large Same? $(hush)'; then cat "$1/all"; else cat "$1/one"; fi
 """
@@ -37,8 +37,9 @@ def test_a_grid_of_24_runs_from_a_file_resumes_after_ctrl_c_and_is_ranked(track,
         [sys.executable, "-m", "omkg", "run", file],
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        eventually((tmp_path / "hanging").exists)
+        eventually(lambda: lines(tmp_path / "pid"))
         process.send_signal(signal.SIGINT)
+    eventually(lambda: not is_alive(*lines(tmp_path / "pid")))
     assert process.returncode and len(omkg.view("c")) == 9
 
     rows = {row["system"]: (row["f1"], row["cost"]) for row in omkg.run(file)}

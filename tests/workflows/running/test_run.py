@@ -1,6 +1,5 @@
 import hashlib
 import json
-import signal
 import subprocess
 import sys
 
@@ -86,21 +85,16 @@ def test_a_higher_limit_gives_a_late_matcher_another_chance(track):
     assert omkg.run(track, "c", matchers, tests="one").column("tp") == [1]
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_campaign_keeps_its_runs_and_resumes(track, tmp_path, counted, monkeypatch, how):
+def test_a_killed_campaign_keeps_its_runs_and_resumes(track, tmp_path, counted, monkeypatch):
     spec, runs = counted
     hang = f"test $(wc -l < {tmp_path}/runs) = 2 && echo $$ > {tmp_path}/pid && exec sleep 600"
     matcher = "M=" + shell(f'{spec} > "$1"; {hang}; true', "${output}")
     command = [sys.executable, "-m", "omkg", "run", track, "--campaign", "c", "--matcher", matcher]
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    with subprocess.Popen(
-        command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as process:
+    with subprocess.Popen(command) as process:
         eventually(lambda: lines(tmp_path / "pid"))
-        process.send_signal(how)
+        process.kill()
     eventually(lambda: not is_alive(*lines(tmp_path / "pid")))
-    if how == signal.SIGINT:
-        assert omkg.view("c", by="system,test").column("status") == ["ok", "missing"]
     assert omkg.run(track, "c", [matcher], by="system,test").column("tp") == [1, 1]
     assert runs() == 3
     assert not (tmp_path / "store/journal").exists()
@@ -245,11 +239,8 @@ def test_the_user_names_a_column_of_a_functions_result(track):
     def match(source, target):
         return [{"source": A + "Paper", "target": B + "paper", "reviewed": "no"}]
 
-    assert omkg.run(track, "unnamed", {"M": match}, tests="one")["failed"] == [1]
     named = omkg.run(track, "named", {"M": match}, tests="one", columns={"reviewed": "decision"})
-    assert (named["tp"], named["fp"]) == ([0], [0])
-    ignored = omkg.run(track, "ignored", {"M": match}, tests="one", columns={"reviewed": "ignore"})
-    assert ignored["tp"] == [1]
+    assert (named["tp"], named["fp"], named["size"]) == ([0], [0], [0]) and "failed" not in named.columns
 
 
 def test_a_profile_whose_rules_lack_their_files_needs_the_users_word(track):

@@ -7,6 +7,7 @@ from matching import A, B, alignment, shell
 from support import write
 
 import omkg
+from omkg.matchers.runner import perform
 from omkg.workflows.running import campaign
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.Notice")
@@ -38,6 +39,23 @@ def test_no_total_of_usage_passes_for_more_than_it_is(track, tmp_path):
     assert omkg.view("c", by="test", measures="cost", where="system=forgetful")["cost"] == [1, None]
     totals = "SELECT ?name { ?total omkg:systemName ?name ; omkg:cost ?cost } ORDER BY ?name"
     assert omkg.Store.at().read().select(totals)["name"] == ["crashing", "garbled", "whole"]
+
+
+def test_an_interrupted_campaign_lists_what_is_missing_and_has_no_total(track, monkeypatch):
+    def first_only(job):
+        if job.test == "two":
+            raise KeyboardInterrupt
+        return perform(job)
+
+    matchers = {"M": reporting('{"cost": 1}')}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(campaign, "perform", first_only)
+        omkg.run(track, "c", matchers)
+    assert omkg.view("c", by="system,test")["status"] == ["ok", "missing"] and omkg.view("c")["cost"] == [
+        None
+    ]
+    table = omkg.run(track, "c", matchers)
+    assert table["cost"] == [2] and not table[0].get("cost_unreported")
 
 
 def trusting(source, target, oracle, usage):
