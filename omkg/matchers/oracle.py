@@ -11,7 +11,7 @@ from omkg.formats.alignment.relations import relation
 from omkg.model.alignment import EQUIVALENT, Cell, turn
 from omkg.model.errors import OmkgError
 from omkg.model.limits import ORACLE_CELLS
-from omkg.model.oracle import Answer, Dialogue, Knowledge
+from omkg.model.oracle import Dialogue, OracleAnswer, OracleKnowledge
 
 _PARTS = ("source", "target", "relation")
 
@@ -19,9 +19,9 @@ _PARTS = ("source", "target", "relation")
 class Oracle:
     """Whether it errs on a cell depends on the seed, and not on who asks or in what order."""
 
-    def __init__(self, knowledge: Knowledge, seed: int) -> None:
+    def __init__(self, knowledge: OracleKnowledge, seed: int) -> None:
         self._knowledge, self._lock = knowledge, threading.Lock()
-        self._answers: dict[Cell, Answer] = {}
+        self._answers: dict[Cell, OracleAnswer] = {}
         self._requests = 0
         # The matcher knows the seed, and could undo the errors if they followed from that alone.
         self._key = blake2b(ascii([seed, sorted(knowledge.right)]).encode()).digest()
@@ -50,12 +50,12 @@ class Oracle:
         compared = cell if self._knowledge.compare_relations else (cell[0], cell[1], EQUIVALENT)
         return min(compared, turn(compared))
 
-    def _answer(self, cell: Cell) -> Answer:
+    def _answer(self, cell: Cell) -> OracleAnswer:
         known, key = self._knowledge, self._either_way(cell)
         if key not in self._answers:
             is_open = key[:2] in known.unknown or key[1::-1] in known.unknown
             truth = not is_open and (key in known.right or turn(key) in known.right)
-            self._answers[key] = Answer(cell, truth != (not is_open and self._errs(key)), truth)
+            self._answers[key] = OracleAnswer(cell, truth != (not is_open and self._errs(key)), truth)
         return self._answers[key]
 
     def _errs(self, cell: Cell) -> bool:

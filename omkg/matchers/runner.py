@@ -25,7 +25,7 @@ from omkg.matchers.process import supervise
 from omkg.matchers.scratch import Scratch
 from omkg.matchers.usage import read_usage
 from omkg.model.errors import FormatError, OmkgError
-from omkg.model.oracle import Dialogue, Knowledge
+from omkg.model.oracle import Dialogue, OracleKnowledge
 from omkg.model.plan import FIRST_SEED
 from omkg.model.tool import Execution, Machine, Matcher, RunLimits, RunOutcome
 from omkg.model.track import OK, UNREADABLE, Document
@@ -52,7 +52,7 @@ class MatcherJob:
     # The roles of columns, in the input alignment and in what a function returns.
     columns: Mapping[str, str] = field(default_factory=dict)
     seed: int = FIRST_SEED
-    oracle: Knowledge | None = None
+    oracle: OracleKnowledge | None = None
 
     @property
     def key(self) -> tuple[str, str, int]:

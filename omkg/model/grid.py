@@ -9,7 +9,7 @@ from omkg.model.factors import check_factors, text_of_level
 from omkg.model.limits import GRID_SYSTEMS
 
 # By factor: each level's public name, with the value that the matcher gets for it.
-Grid = Mapping[str, Mapping[str, Any]]
+FactorGrid = Mapping[str, Mapping[str, Any]]
 
 
 def levels_of(factor: str, given: object) -> dict[str, Any]:
@@ -45,6 +45,6 @@ def _name(factor: str, level: object) -> str:
     return text_of_level(level)
 
 
-def check_size(grid: Grid) -> None:
+def check_size(grid: FactorGrid) -> None:
     if (size := math.prod(map(len, grid.values()))) > GRID_SYSTEMS:
         raise OmkgError(f"its grid has {size:,} combinations, and may have at most {GRID_SYSTEMS}")

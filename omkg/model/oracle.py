@@ -7,7 +7,7 @@ from omkg.model.alignment import Cell
 
 
 @dataclass(frozen=True)
-class Knowledge:
+class OracleKnowledge:
     """A case's reference as the oracle uses it. It is only ever in the memory of omkg's own processes."""
 
     error_rate: float
@@ -17,7 +17,7 @@ class Knowledge:
     compare_relations: bool = True
 
 
-class Answer(NamedTuple):
+class OracleAnswer(NamedTuple):
     cell: Cell
     said: bool
     # What the reference says.
@@ -30,4 +30,4 @@ class Dialogue:
 
     error_rate: float
     requests: int
-    answers: tuple[Answer, ...] = field(repr=False)
+    answers: tuple[OracleAnswer, ...] = field(repr=False)

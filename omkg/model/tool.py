@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from omkg.model.errors import OmkgError
-from omkg.model.grid import Grid
+from omkg.model.grid import FactorGrid
 from omkg.model.limits import RUN_MEMORY_SHARE, RUN_SECONDS, RUN_SECONDS_DEFAULT
 from omkg.model.oracle import Dialogue
 from omkg.model.track import Document, SystemFacts
@@ -40,7 +40,7 @@ class Matcher:
     # A pickled Python function, and the folders in which its imports are found.
     function: bytes = field(default=b"", repr=False)
     import_path: tuple[str, ...] = field(default=(), repr=False)
-    grid: Grid = field(default_factory=dict)
+    grid: FactorGrid = field(default_factory=dict)
     # Of one combination of a grid: its levels' names, and the name of the matcher that has the grid.
     factors: Mapping[str, str] = field(default_factory=dict)
     stem: str = ""

@@ -11,7 +11,7 @@ from omkg.matchers.callbacks import ask_oracle
 from omkg.matchers.loopback import served
 from omkg.matchers.oracle import Oracle, requests_in
 from omkg.model.errors import OmkgError
-from omkg.model.oracle import Knowledge
+from omkg.model.oracle import OracleKnowledge
 
 RIGHT = frozenset({("a", "x", "="), ("b", "y", "<")})
 
@@ -39,7 +39,7 @@ def test_two_or_three_cells_that_share_an_entity_are_one_request(asked, requests
 
 @pytest.mark.parametrize(("rate", "said"), [(0, "11010 00"), (1, "00101 00")])
 def test_either_direction_is_one_question_and_an_unknown_pair_is_always_no(rate, said):
-    oracle = Oracle(Knowledge(rate, RIGHT, frozenset({("c", "z")})), 1)
+    oracle = Oracle(OracleKnowledge(rate, RIGHT, frozenset({("c", "z")})), 1)
     assert oracle.ask(cells("ax xa by y>b ay cz zc")) == [digit == "1" for digit in said.replace(" ", "")]
     assert (oracle.dialogue().requests, len(oracle.dialogue().answers)) == (7, 5)
 
@@ -48,7 +48,7 @@ def test_errors_come_at_their_rate_from_the_seed_and_the_reference_in_any_order(
     wrong = [(f"s{number}", "t", "=") for number in range(2000)]
 
     def errors(seed, asked=wrong, right=RIGHT):
-        said = Oracle(Knowledge(0.2, right), seed).ask(asked)
+        said = Oracle(OracleKnowledge(0.2, right), seed).ask(asked)
         return {cell for cell, yes in zip(asked, said, strict=True) if yes}
 
     # 400 are expected, with a standard deviation of 18.
@@ -63,7 +63,7 @@ def test_questions_over_loopback(monkeypatch):
         with connection.getresponse() as reply:
             return reply.status, json.load(reply)
 
-    oracle = Oracle(Knowledge(0, RIGHT), 1)
+    oracle = Oracle(OracleKnowledge(0, RIGHT), 1)
     with served(oracle.respond) as address:
         path = urlsplit(address).path
         assert request("GET", f"{path}?source=b&target=y&relation=%3C") == (200, True)

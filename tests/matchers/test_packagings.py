@@ -14,7 +14,7 @@ from omkg.matchers.environment import Environment
 from omkg.matchers.kinds import located, with_seals_client
 from omkg.model.errors import OmkgError
 from omkg.model.notices import Notice
-from omkg.model.oracle import Knowledge
+from omkg.model.oracle import OracleKnowledge
 from omkg.model.tool import Matcher
 from omkg.model.track import Document
 
@@ -187,7 +187,7 @@ def test_a_container_shares_the_machines_network_to_reach_the_oracle(attempt, ca
     def reply(handler):
         handler.answer(200, str(ask_oracle(handler.headers["Matcher-Oracle"], "a", "x")))
 
-    oracle = Knowledge(0, frozenset({("a", "x", "=")}))
+    oracle = OracleKnowledge(0, frozenset({("a", "x", "=")}))
     with web_matcher(reply) as (port, _):
         monkeypatch.setenv("EXPOSED", f'{{"{port}/tcp": {{}}}}')
         with pytest.raises(OmkgError, match=f"needs port {port} here, which is in use"):

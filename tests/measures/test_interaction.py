@@ -2,20 +2,22 @@ from omkg.measures.families.interaction import knowledge_of, observe_changed, ob
 from omkg.measures.task import MatchingTask
 from omkg.model.alignment import Alignment
 from omkg.model.ontology import CLASS, Ontology
-from omkg.model.oracle import Answer, Dialogue
+from omkg.model.oracle import Dialogue, OracleAnswer
 from omkg.model.profile import Profile
 
 REFERENCE = Alignment.of([("s:a", "t:a"), ("s:b", "t:b"), ("s:c", "t:c", "?"), ("s:d", "t:d", "not =")])
 
 
 def test_the_oracles_own_precision_has_no_value_without_such_an_answer():
-    answers = tuple(Answer((f"s:{n}", "t:a", "="), False, truth) for n, truth in enumerate([0, 0, 0, 1]))
+    answers = tuple(
+        OracleAnswer((f"s:{n}", "t:a", "="), False, truth) for n, truth in enumerate([0, 0, 0, 1])
+    )
     values = {k: v for o in observe_dialogue(Dialogue(0.1, 9, answers)) for k, v in o.scores.values.items()}
     assert values["oracle_negative_precision"] == 0.75 and "oracle_precision" not in values
 
 
 def test_the_changed_reference_takes_questions_in_either_direction():
-    answers = Answer(("t:b", "s:b", "="), False, True), Answer(("t:e", "s:e", "="), True, False)
+    answers = OracleAnswer(("t:b", "s:b", "="), False, True), OracleAnswer(("t:e", "s:e", "="), True, False)
     found = Alignment.of([("s:b", "t:b"), ("s:c", "t:c"), ("s:e", "t:e")])
     values = observe_changed(
         Dialogue(0.1, 2, answers), found, MatchingTask(reference=REFERENCE)

@@ -11,7 +11,7 @@ from omkg.formats.config.tools import MATCHER_KEYS, matcher_of
 from omkg.formats.files import checksum, read_text
 from omkg.model.errors import FormatError, OmkgError
 from omkg.model.generation import BENCHMARK, Generation
-from omkg.model.grid import Grid, check_size, levels_of
+from omkg.model.grid import FactorGrid, check_size, levels_of
 from omkg.model.limits import INCLUDED_FILES
 from omkg.model.plan import CLASSIFICATIONS, CampaignPlan, Workflow
 from omkg.model.tool import Matcher
@@ -132,7 +132,7 @@ def _matcher(matchers: TomlTable, name: str) -> Matcher:
     return replace(matcher_of(name, table), grid=_grid(table.table("grid")))
 
 
-def _grid(settings: TomlTable) -> Grid:
+def _grid(settings: TomlTable) -> FactorGrid:
     grid = {
         factor: settings.converted(factor, partial(levels_of, factor)) or {} for factor in settings.values
     }

@@ -11,7 +11,7 @@ from omkg.measures.spelling import respell
 from omkg.measures.task import MatchingTask, without_denials
 from omkg.model.alignment import UNKNOWN, Alignment, Cell, turn
 from omkg.model.measure import Measure, Scores
-from omkg.model.oracle import Dialogue, Knowledge
+from omkg.model.oracle import Dialogue, OracleKnowledge
 from omkg.model.run import Observation
 
 _SOURCE = "The SEALS client's oracle"
@@ -60,11 +60,11 @@ HEADLINES = (
 )
 
 
-def knowledge_of(task: MatchingTask, error_rate: float) -> Knowledge:
+def knowledge_of(task: MatchingTask, error_rate: float) -> OracleKnowledge:
     """The whole reference, whatever part the profile scores, with entities as the ontologies write them."""
     assert task.reference is not None
     cells = without_denials(respell(task.reference, replace(task, reference=None, _shared={})))
-    return Knowledge(
+    return OracleKnowledge(
         error_rate,
         frozenset(task.key(cell) for cell in cells if cell[2] != UNKNOWN),
         frozenset(cell[:2] for cell in cells if cell[2] == UNKNOWN),

@@ -10,7 +10,7 @@ from typing import Any
 
 from omkg.formats.files import split_name
 from omkg.model.digests import text_digest
-from omkg.model.oracle import Answer, Dialogue
+from omkg.model.oracle import Dialogue, OracleAnswer
 from omkg.model.tool import Execution, Machine, RunLimits, RunOutcome
 from omkg.model.track import Document, RunKey
 from omkg.model.usage import Usage
@@ -85,5 +85,5 @@ def _usage(written: dict[str, Any]) -> Usage:
 
 
 def _dialogue(written: dict[str, Any]) -> Dialogue:
-    answers = tuple(Answer(tuple(cell), said, truth) for cell, said, truth in written["answers"])
+    answers = tuple(OracleAnswer(tuple(cell), said, truth) for cell, said, truth in written["answers"])
     return Dialogue(written["error_rate"], written["requests"], answers)

@@ -19,7 +19,7 @@ from omkg.measures.families.interaction import knowledge_of
 from omkg.model.digests import text_digest
 from omkg.model.errors import OmkgError
 from omkg.model.notices import notify, plural
-from omkg.model.oracle import Knowledge
+from omkg.model.oracle import OracleKnowledge
 from omkg.model.plan import FIRST_SEED, CampaignPlan
 from omkg.model.profile import Profile
 from omkg.model.tool import Execution, Matcher, RunLimits
@@ -77,7 +77,7 @@ def jobs_of(plan: CampaignPlan, matchers: Sequence[Matcher], evaluation: Evaluat
         yield from (replace(job, repeat=earlier + 1, seed=seed) for job in once)
 
 
-def _knowledge(case: TestCase, profile: Profile, error_rate: float) -> Knowledge:
+def _knowledge(case: TestCase, profile: Profile, error_rate: float) -> OracleKnowledge:
     # Scoring tells the user of anything odd in the case's files.
     return knowledge_of(task_of(case, profile, lambda _: None), error_rate)
 
