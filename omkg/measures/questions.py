@@ -12,7 +12,7 @@ from omkg.model.excerpts import quoted
 from omkg.model.notices import plural
 
 # A source's rows in a table, each with its confidence.
-Block = Sequence[tuple[Cell, float]]
+ScoredRows = Sequence[tuple[Cell, float]]
 
 
 def asked(task: MatchingTask) -> tuple[Question, ...]:
@@ -161,14 +161,16 @@ def in_even_blocks(alignment: Alignment, task: MatchingTask) -> Rankings | None:
     )
 
 
-def _by_source(alignment: Alignment) -> Mapping[str, Block]:
+def _by_source(alignment: Alignment) -> Mapping[str, ScoredRows]:
     rows = defaultdict(list)
     for row in alignment.rows():
         rows[row[0][0]].append(row)
     return rows
 
 
-def _cut(alignment: Alignment, rows: Mapping[str, Block], sizes: Sequence[tuple[str, int]]) -> Candidates:
+def _cut(
+    alignment: Alignment, rows: Mapping[str, ScoredRows], sizes: Sequence[tuple[str, int]]
+) -> Candidates:
     """Each question takes so many of its source's rows. The source's last question takes all that are left."""
     decided = any(symbol.startswith(DENIED) for symbol in alignment.relations())
     last = {source: number for number, (source, _) in enumerate(sizes)}

@@ -13,10 +13,12 @@ from omkg.model.notices import notify
 from omkg.store.store import Store
 from omkg.workflows.repository.lookup import Kind, described, find
 
-Level = Literal["public", "blind", "private"]
+AccessLevel = Literal["public", "blind", "private"]
 
 
-def set_access(name: str, level: Level, *, kind: Kind | None = None, store: StoreLike = None) -> Level:
+def set_access(
+    name: str, level: AccessLevel, *, kind: Kind | None = None, store: StoreLike = None
+) -> AccessLevel:
     """Say who may see something, and give the level that it now has, with all other marks taken together.
 
     `blind` shows a campaign's or a track's scores, but not its references or any cells. `public` releases those too.
@@ -25,7 +27,7 @@ def set_access(name: str, level: Level, *, kind: Kind | None = None, store: Stor
     >>> omkg.set_access("demo", "blind")
     'blind'
     """
-    check_choice("level of access", level, get_args(Level))
+    check_choice("level of access", level, get_args(AccessLevel))
     home = Store.at(store)
     home.read().close()
     with home.write() as change:

@@ -103,7 +103,7 @@ def test_digital_humanities_as_a_page_and_as_cubes(oaei):
                     [float(row[f"{prefix}F1"]), int(row["# of TP"]), int(row[time]) / 1e9]
                 )
     macro = figures(cube, **{"Macro F1": "f1"})
-    assert macro["logmap-kg-melt-oaei-2021-web-latest.tar.gz", "", "f1"] == pytest.approx(0.606, abs=1e-3)
+    assert macro["logmap-kg", "", "f1"] == pytest.approx(0.606, abs=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -164,11 +164,11 @@ def test_a_factor_is_as_public_as_its_system(tmp_path):
     track, _ = small_track(tmp_path, {"one": "a"})
     file = write(tmp_path / "out.tsv", pairs("a"))
     omkg.evaluate(track, file, "open", system="A", factors="model=known")
-    omkg.evaluate(track, file, "closed", system="A", factors={"model": 'secret "}'}, private=True)
-    assert omkg.view("closed", by="model")["model"] == ['secret "}']
+    omkg.evaluate(track, file, "closed", system="A", factors={"model": 'undisclosed "}'}, private=True)
+    assert omkg.view("closed", by="model")["model"] == ['undisclosed "}']
     omkg.export(tmp_path / "public.nq")
     public = (tmp_path / "public.nq").read_text()
-    assert '"known"' in public and "secret" not in public
+    assert '"known"' in public and "undisclosed" not in public
 
 
 def test_what_a_validator_did_not_judge_has_no_value():
