@@ -16,7 +16,7 @@ from omkg.service.messages import HttpReply, HttpRequest
 from omkg.service.rendering import PICTURE_TYPES, TABLE_TYPES, limited, page, picture_reply, table_reply
 from omkg.views.cube.dimensions import DIMENSIONS
 from omkg.views.cube.pivot import pivoted
-from omkg.views.cube.summary import CampaignSummary, read_summary
+from omkg.views.cube.summary import CampaignSummary, factors_in, read_summary
 from omkg.views.cube.view import AGGREGATES, DERIVED, View
 
 _AGGREGATES = {
@@ -75,7 +75,7 @@ def _explorer(reader: Reader, request: HttpRequest) -> HttpReply:
         reader,
         request,
         campaigns=stored,
-        dimensions={name: each.meaning for name, each in DIMENSIONS.items()},
+        dimensions={name: each.meaning for name, each in {**DIMENSIONS, **factors_in(summaries)}.items()},
         measures={
             name: each.measures[name].label
             for each in summaries

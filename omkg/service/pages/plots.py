@@ -12,6 +12,9 @@ from omkg.service.rendering import PICTURE_TYPES, page, picture_reply
 from omkg.views.plots.kinds import KINDS, kind_named, render_plot
 from omkg.views.results import Selection
 
+# The options that only some kinds take.
+_BY_KIND = ("measure", "cost", "by")
+
 
 def plot(reader: Reader, request: HttpRequest) -> HttpReply:
     if request.one("format"):
@@ -25,7 +28,8 @@ def plot(reader: Reader, request: HttpRequest) -> HttpReply:
 
 def _drawn(reader: Reader, request: HttpRequest, format_name: str) -> bytes:
     options: dict[str, Any] = {
-        "measure": request.one("measure") or None,
+        **{name: request.one(name) or None for name in _BY_KIND},
+        "where": request.all("where"),
         "systems": request.all("system"),
         "tests": request.all("test"),
         "title": request.one("title")[:200] or None,
@@ -36,9 +40,11 @@ def _drawn(reader: Reader, request: HttpRequest, format_name: str) -> bytes:
 def _options(reader: Reader, request: HttpRequest) -> HttpReply:
     stored, kind = list(campaign_names(reader)), kind_named(request.one("kind", next(iter(KINDS))))
     chosen = request.all("campaign") or ([] if kind == "years" else stored[:1])
-    # A measure that was chosen for another kind stays in the form, and must not stop this one.
-    measure = request.all("measure") if KINDS[kind].takes_measure else []
-    asked = request.changed(kind=[kind], campaign=chosen, measure=measure)
+    taken = (*KINDS[kind].options, *(["measure"] if KINDS[kind].takes_measure else []))
+    # What was chosen for another kind comes with the form, and must not stop this one.
+    asked = request.changed(
+        kind=[kind], campaign=chosen, **{name: [] for name in _BY_KIND if name not in taken}
+    )
     picture = problem = None
     try:
         picture = base64.b64encode(_drawn(reader, asked, "svg")).decode()
@@ -52,10 +58,19 @@ def _options(reader: Reader, request: HttpRequest) -> HttpReply:
         kinds=KINDS,
         kind=kind,
         campaigns=stored,
-        measures=[name for name, each in selection.measures.items() if each.direction != "neutral"],
+        choices={name: values for name, values in _choices(selection).items() if name in taken},
         systems=sorted({each.system for each in selection.participants}),
         tests=selection.cases,
         ticked={name: names(request.all(name)) for name in ("system", "test")},
         picture=picture,
         problem=problem,
     )
+
+
+def _choices(selection: Selection) -> dict[str, list[str]]:
+    measures = selection.measures.values()
+    return {
+        "measure": [each.id for each in measures if each.direction != "neutral"],
+        "cost": [each.id for each in measures if each.direction == "cost"],
+        "by": list(selection.factors),
+    }

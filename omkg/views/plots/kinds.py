@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from omkg.graph.campaigns import campaign_names, read_campaign
 from omkg.graph.sparql.reader import Reader
@@ -121,20 +121,10 @@ def possible_plots(selection: Selection) -> list[str]:
 
 
 def render_plot(
-    reader: Reader,
-    kind: str,
-    campaigns: Sequence[str],
-    format: str = "svg",
-    *,
-    measure: str | None = None,
-    systems: Names = (),
-    tests: Names = (),
-    title: str | None = None,
+    reader: Reader, kind: str, campaigns: Sequence[str], format: str = "svg", **options: Any
 ) -> bytes:
-    """The bytes of an SVG, PNG or PDF file."""
-    return draw(reader, kind, campaigns, measure=measure, systems=systems, tests=tests, title=title).render(
-        format
-    )
+    """The bytes of an SVG, PNG or PDF file. The options are those of `draw`."""
+    return draw(reader, kind, campaigns, **options).render(format)
 
 
 def draw(
