@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from omkg.graph.campaigns import campaign_names, read_campaign
 from omkg.graph.sparql.reader import Reader
@@ -105,6 +105,14 @@ _SYNONYMS = {
 }
 
 
+def kind_named(name: str) -> str:
+    """The key of `KINDS` that a name stands for."""
+    kind = _SYNONYMS.get(name.lower(), name.lower())
+    if kind not in KINDS:
+        raise unknown("plot", kind, KINDS)
+    return kind
+
+
 def possible_plots(selection: Selection) -> list[str]:
     readable = selection.readable().participants
     return [
@@ -113,20 +121,10 @@ def possible_plots(selection: Selection) -> list[str]:
 
 
 def render_plot(
-    reader: Reader,
-    kind: str,
-    campaigns: Sequence[str],
-    format: str = "svg",
-    *,
-    measure: str | None = None,
-    systems: Names = (),
-    tests: Names = (),
-    title: str | None = None,
+    reader: Reader, kind: str, campaigns: Sequence[str], format: str = "svg", **options: Any
 ) -> bytes:
-    """The bytes of an SVG, PNG or PDF file."""
-    return draw(reader, kind, campaigns, measure=measure, systems=systems, tests=tests, title=title).render(
-        format
-    )
+    """The bytes of an SVG, PNG or PDF file. The options are those of `draw`."""
+    return draw(reader, kind, campaigns, **options).render(format)
 
 
 def draw(
@@ -143,9 +141,7 @@ def draw(
     title: str | None = None,
 ) -> "Picture":
     """For `years`, one campaign stands for its series, and none for every series."""
-    kind = _SYNONYMS.get(kind.lower(), kind.lower())
-    if kind not in KINDS:
-        raise unknown("plot", kind, KINDS)
+    kind = kind_named(kind)
     named = [campaigns] if isinstance(campaigns, str) else campaigns
     if kind == "years" and len(named) < 2:
         selection = replace(
