@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from omkg.model.alignment import Alignment, Cell
 from omkg.model.measure import Measure, Scores
@@ -11,6 +12,25 @@ from omkg.model.repair import Repair
 from omkg.model.track import Submission
 
 VERDICTS = ("right", "wrong", "missed", "ignored")
+ERROR_VERDICTS = ("wrong", "missed")
+
+WRONG_RELATION, TOO_GENERAL, TOO_SPECIFIC, SIBLING = (
+    "wrong_relation",
+    "too_general",
+    "too_specific",
+    "sibling",
+)
+UNDETERMINED, OTHER_PARTNER, UNMATCHED = "undetermined", "other_partner", "no_match"
+# In order of precedence: an error is of the first kind that fits, seen from its source or from its target.
+ERROR_KINDS = (WRONG_RELATION, TOO_GENERAL, TOO_SPECIFIC, SIBLING, UNDETERMINED, OTHER_PARTNER, UNMATCHED)
+
+
+class Mistake(NamedTuple):
+    """Why a cell is wrong or missed."""
+
+    kind: str
+    # For a wrong cell, the one that was expected. For a missed cell, the one that was submitted.
+    counterpart: Cell | None = None
 
 
 @dataclass(frozen=True)
@@ -35,6 +55,8 @@ class Run:
     cubes: tuple[str, ...] = ()
     # The conflicts behind its coherence, where that was measured.
     repair: Repair | None = None
+    # For each wrong and missed cell, where the errors were sorted.
+    mistakes: Mapping[Cell, Mistake] | None = field(default=None, repr=False)
 
     def scores(self, cube: str | None, kind: str = ALL) -> Scores | None:
         """Its values in one cube, for one kind of entity."""

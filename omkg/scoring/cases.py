@@ -11,6 +11,7 @@ from omkg.measures.diagnosis import diagnose
 from omkg.measures.families.coherence import repair_to_store
 from omkg.measures.family import Family
 from omkg.measures.labels import side_labels
+from omkg.measures.mistakes import sort_errors
 from omkg.measures.observe import misfit, observe, recorded
 from omkg.measures.questions import as_reference, as_submitted
 from omkg.measures.task import MatchingTask
@@ -41,6 +42,8 @@ class ScoringJob:
     inputs: MeasureInputs = field(default_factory=MeasureInputs)
     # Users' own measures among the wanted ones, which another process does not know.
     declared: tuple[Family, ...] = ()
+    # Whether to say why each error is one, which only a run that is to be stored needs.
+    with_mistakes: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,10 @@ def score_case(job: ScoringJob) -> ScoredCase:
     # Most submissions want the same measures.
     measures = {ids: resolve(ids) for ids in {ids for _, ids in job.wanted}}
     runs = tuple(_score(submission, measures[ids], task, job.detailed) for submission, ids in job.wanted)
+    if job.with_mistakes and task.reference is not None:
+        runs = tuple(
+            replace(run, mistakes=sort_errors(run.verdicts, task)) if run.verdicts else run for run in runs
+        )
     return ScoredCase(job.case, runs, _facts(task, runs) if job.detailed else None, tuple(notices))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from omkg.graph.alignments.cells import alignment_iri, put_verdicts
+from omkg.graph.alignments.mistakes import put_mistakes
 from omkg.graph.alignments.repairs import put_repair
 from omkg.graph.campaigns.observations import put_observations, result_iri
 from omkg.graph.campaigns.runs import StoredRun
@@ -18,6 +19,8 @@ def put_scored(
     """Its cells unless they are there, its repair, and its observations in each cube that was asked for."""
     if run.verdicts and not change.has(alignment_iri(stored.iri)):
         put_verdicts(change, stored.iri, stored.test, run.verdicts, labels)
+        if run.mistakes is not None:
+            put_mistakes(change, stored.iri, stored.test, run.verdicts["wrong"], run.mistakes)
     if run.repair:
         put_repair(change, stored.iri, run.repair)
     lenders = {

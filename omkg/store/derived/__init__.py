@@ -5,6 +5,7 @@ from omkg.graph.database.draft import DraftGeneration
 from omkg.graph.files import FileStore
 from omkg.graph.sparql.reader import Reader
 from omkg.store.derived.interpretations import follow_interpretations
+from omkg.store.derived.mistakes import complete_mistakes
 from omkg.store.derived.scores import complete_runs, follow_interoperability, follow_relative_measures
 from omkg.store.derived.totals import follow_totals
 
@@ -20,6 +21,8 @@ def follow(draft: DraftGeneration, files: FileStore, whole: Reader | None = None
             if whole is None:
                 complete_runs(draft, files, campaign)
             follow_interoperability(draft, campaign)
+        if whole is None:
+            complete_mistakes(draft, files, campaign)
     follow_relative_measures(draft, files, names, keep_unstamped=whole is None)
     change = draft.change()
     for name, iri in campaign_names(draft.reader).items():

@@ -1,18 +1,24 @@
-"""The cells behind a score: right, wrong, missed and ignored."""
+"""The cells behind a score: right, wrong, missed and ignored, and why each error is one."""
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from omkg.formats.alignment.memory import AlignmentLike, File, as_alignment
-from omkg.measures.comparison import judge
+from omkg.measures import tallies
+from omkg.measures.comparison import Comparison, judge
 from omkg.measures.labels import SideLabels, side_labels
+from omkg.measures.mistakes import sort_errors
 from omkg.model.alignment import Cell
-from omkg.model.errors import unknown
+from omkg.model.errors import OmkgError, unknown
 from omkg.model.location import StoreLike
-from omkg.model.names import Names, names
-from omkg.model.notices import notify
+from omkg.model.names import Names, check_choice, names
+from omkg.model.notices import notify, plural
 from omkg.model.profile import Profile
-from omkg.model.run import VERDICTS
+from omkg.model.rows import Row
+from omkg.model.run import ERROR_KINDS, ERROR_VERDICTS, VERDICTS, Mistake
 from omkg.model.table import Table
 from omkg.scoring.cases import remarks
 from omkg.scoring.preparing import prepare, rules
@@ -21,7 +27,25 @@ if TYPE_CHECKING:
     from omkg.graph.campaigns.runs import StoredRun
     from omkg.graph.sparql.reader import Reader
 
-_COLUMNS = ("verdict", "source", "relation", "target", "confidence", "source_label", "target_label")
+Explanation = Literal["cells", "errors", "relations", "confusion"]
+EXPLANATIONS = get_args(Explanation)
+
+_CELL = ("source", "relation", "target", "confidence", "source_label", "target_label")
+_COUNTERPART = {f"counterpart_{name}": name for name in _CELL if name != "confidence"}
+_COLUMNS = ("verdict", *_CELL, "error", *_COUNTERPART)
+# One alignment's values for the columns that say whose it is, and its cells.
+_Part = tuple[tuple[Any, ...], Iterable[Row]]
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    show: Explanation
+    verdicts: tuple[str, ...]
+    errors: tuple[str, ...]
+
+    @property
+    def is_by_relation(self) -> bool:
+        return self.show in ("relations", "confusion")
 
 
 def explain(
@@ -37,25 +61,30 @@ def explain(
     prefixes: Names = (),
     skip_unmet_rules: bool = False,
     verdicts: Names = VERDICTS,
+    errors: Names = (),
+    show: Explanation = "cells",
 ) -> Table:
-    """One row per cell of an alignment. Labels come from the ontologies, or else from the files.
+    """One row per cell of an alignment, with each error's kind and counterpart. `errors` keeps some kinds.
 
-    >>> omkg.explain([("a", "x"), ("b", "z")], reference=[("a", "x"), ("b", "y")])["verdict"]
-    ['right', 'wrong', 'missed']
+    Labels come from the ontologies, or else from the files. `show` gives instead the `errors` counted by kind,
+    the scores by `relations`, or their `confusion` matrix.
+
+    >>> table = omkg.explain([("a", "x"), ("b", "y", "<")], reference=[("a", "x"), ("b", "y")])
+    >>> table["verdict"], table["error"]
+    (['right', 'wrong', 'missed'], [None, 'wrong_relation', 'wrong_relation'])
     """
-    wanted = _verdicts(verdicts)
+    wanted = _wanted(show, verdicts, errors)
     task = prepare(
         reference,
         source,
         target,
         rules(profile, threshold, columns, same_namespaces, prefixes, skip_unmet_rules),
     )
+    _check(wanted, task.profile, has_reference=task.reference is not None)
     comparison = judge(as_alignment(alignment, "alignment", task.profile.columns), task)
     for remark in remarks(comparison):
         notify(remark)
-    labels = side_labels(task, comparison.alignment)
-    judged = comparison.verdicts()
-    return Table.of((row for verdict in wanted for row in _rows(verdict, judged[verdict], labels)), _COLUMNS)
+    return _table(wanted, (), [((), _rows(comparison, wanted))])
 
 
 def explain_run(
@@ -64,26 +93,33 @@ def explain_run(
     test: str | None = None,
     *,
     verdicts: Names = VERDICTS,
+    errors: Names = (),
+    show: Explanation = "cells",
+    by: Names = "system",
     store: StoreLike = None,
 ) -> Table:
-    """One row per cell of a campaign's stored runs.
+    """What `explain` gives, for a campaign's stored runs. Counts are summed `by` system, test or both.
 
     >>> set(omkg.explain_run("demo", "Eager", verdicts="wrong")["verdict"])
     {'wrong'}
     """
+    from omkg.graph.campaigns import read_campaign
     from omkg.store.store import Store
     from omkg.views.resources.cells import cell_rows
 
-    wanted, reader = _verdicts(verdicts), Store.at(store).read()
+    wanted, reader = _wanted(show, verdicts, errors), Store.at(store).read()
     runs = chosen_runs(reader, campaign, system, test)
-    repeated = any(run.repeat > 1 for run in runs)
-    rows = (
-        {"system": run.system_name, "test": run.test_name, **({"run": run.repeat} if repeated else {}), **row}
-        for run in runs
-        for verdict in wanted
-        for row in cell_rows(reader, run.iri, verdict)
-    )
-    return Table.of(rows, (*(("system", "test", "run") if repeated else ("system", "test")), *_COLUMNS))
+    keys = _keys(wanted, by, repeated=any(run.repeat > 1 for run in runs))
+    if show != "cells":
+        runs = _judged(reader, runs)
+        _check(wanted, read_campaign(reader, campaign, with_tests=False).profile, has_reference=bool(runs))
+
+    def part(run: "StoredRun") -> _Part:
+        own = dict(zip(("system", "test", "run"), run.key, strict=True))
+        rows = (row for verdict in wanted.verdicts for row in cell_rows(reader, run.iri, verdict))
+        return tuple(own[key] for key in keys), rows
+
+    return _table(wanted, keys, map(part, runs))
 
 
 def chosen_runs(reader: "Reader", campaign: str, system: str | None, test: str | None) -> "list[StoredRun]":
@@ -96,16 +132,103 @@ def chosen_runs(reader: "Reader", campaign: str, system: str | None, test: str |
     return [run for run in read_runs(reader, stored, system) if test in (None, run.test_name)]
 
 
-def _verdicts(listed: Names) -> tuple[str, ...]:
-    wanted = names(listed) or VERDICTS
-    for verdict in wanted:
-        if verdict not in VERDICTS:
-            raise unknown("verdict", verdict, VERDICTS)
-    return wanted
+def _judged(reader: "Reader", runs: "Sequence[StoredRun]") -> "list[StoredRun]":
+    """The runs whose cells, and whose reference, are in the store."""
+    from omkg.graph.alignments.cells import alignment_iri, reference_iri
+
+    judged = [
+        run for run in runs if reader.has(alignment_iri(run.iri)) and reader.has(reference_iri(run.test))
+    ]
+    if judged and (lacking := len(runs) - len(judged)):
+        notify(f"the counts leave out {plural(lacking, 'run')} with no cells or no reference")
+    return judged
 
 
-def _rows(verdict: str, cells: Mapping[Cell, float], labels: SideLabels) -> Iterator[dict[str, Any]]:
-    return ({"verdict": verdict} | cell_row(cell, cells[cell], labels) for cell in sorted(cells))
+def _wanted(show: Explanation, verdicts: Names, errors: Names) -> _Wanted:
+    check_choice("table", show, EXPLANATIONS)
+    listed, kinds = names(verdicts) or VERDICTS, names(errors)
+    for verdict in listed:
+        check_choice("verdict", verdict, VERDICTS)
+    for kind in kinds:
+        check_choice("kind of error", kind, ERROR_KINDS)
+    if show == "cells":
+        return _Wanted(show, tuple(each for each in listed if not kinds or each in ERROR_VERDICTS), kinds)
+    if kinds or listed != VERDICTS:
+        raise OmkgError(
+            f"verdicts and kinds of error choose among cells, but the table of {show} counts them all"
+        )
+    return _Wanted(show, ERROR_VERDICTS if show == "errors" else ("right", *ERROR_VERDICTS), ())
+
+
+def _check(wanted: _Wanted, profile: Profile | None, has_reference: bool) -> None:
+    if wanted.show != "cells" and not has_reference:
+        raise OmkgError(f"the table of {wanted.show} needs cells and a reference")
+    if wanted.is_by_relation and profile and not profile.compare_relations:
+        raise OmkgError(
+            f"the profile {profile.name} does not compare relations, so it gives no scores by relation"
+        )
+
+
+def _keys(wanted: _Wanted, by: Names, repeated: bool) -> tuple[str, ...]:
+    """Repeats stay apart, since their sum would count each reference cell several times."""
+    for key in (keys := names(by)):
+        check_choice("grouping", key, ("system", "test"))
+    return (*(("system", "test") if wanted.show == "cells" else keys), *(["run"] if repeated else []))
+
+
+def _table(wanted: _Wanted, keys: tuple[str, ...], parts: Iterable[_Part]) -> Table:
+    if wanted.show != "cells":
+        return _summary(wanted, keys, parts)
+    rows = (
+        dict(zip(keys, whose, strict=True), **row)
+        for whose, cells in parts
+        for row in cells
+        if not wanted.errors or row.get("error") in wanted.errors
+    )
+    return Table.of(rows, (*keys, *_COLUMNS))
+
+
+def _summary(wanted: _Wanted, keys: tuple[str, ...], parts: Iterable[_Part]) -> Table:
+    sums: dict[tuple[Any, ...], tallies.Tally] = defaultdict(Counter)
+    for whose, cells in parts:
+        sums[whose] += (
+            tallies.tally_relations(cells) if wanted.is_by_relation else tallies.tally_errors(cells)
+        )
+
+    def rows(tabulate: Callable[[tallies.Tally], Iterable[Row]]) -> Iterator[Row]:
+        return (
+            dict(zip(keys, whose, strict=True), **row)
+            for whose in sorted(sums)
+            for row in tabulate(sums[whose])
+        )
+
+    if wanted.show == "errors":
+        return Table.of(rows(tallies.error_rows))
+    if wanted.show == "relations":
+        return Table.of(rows(tallies.relation_rows), (*keys, "relation", *tallies.RELATION_MEASURES))
+    relations = tallies.relations_in(sum(sums.values(), Counter()))
+    return Table.of(rows(partial(tallies.confusion_rows, relations=relations)))
+
+
+def _rows(comparison: Comparison, wanted: _Wanted) -> Iterator[Row]:
+    judged, labels = comparison.verdicts(), side_labels(comparison.task, comparison.alignment)
+    has_errors = not wanted.is_by_relation and not set(wanted.verdicts).isdisjoint(ERROR_VERDICTS)
+    mistakes = sort_errors(judged, comparison.task) if has_errors else {}
+    for verdict in wanted.verdicts:
+        for cell, confidence in sorted(judged[verdict].items()):
+            row = {"verdict": verdict} | cell_row(cell, confidence, labels)
+            yield (
+                row | _mistake_row(mistakes[cell], labels)
+                if has_errors and verdict in ERROR_VERDICTS
+                else row
+            )
+
+
+def _mistake_row(mistake: Mistake, labels: SideLabels) -> dict[str, Any]:
+    if mistake.counterpart is None:
+        return {"error": mistake.kind}
+    other = cell_row(mistake.counterpart, 1, labels)
+    return {"error": mistake.kind} | {column: other[name] for column, name in _COUNTERPART.items()}
 
 
 def cell_row(cell: Cell, confidence: float, labels: SideLabels) -> dict[str, Any]:
@@ -113,4 +236,4 @@ def cell_row(cell: Cell, confidence: float, labels: SideLabels) -> dict[str, Any
     named = (
         next(iter(side.get(entity, ())), None) for side, entity in zip(labels, (source, target), strict=True)
     )
-    return dict(zip(_COLUMNS[1:], (source, relation, target, confidence, *named), strict=True))
+    return dict(zip(_CELL, (source, relation, target, confidence, *named), strict=True))

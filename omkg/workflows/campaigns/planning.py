@@ -170,7 +170,13 @@ def jobs(
         ):
             wanted[run.test_name].append((run.submission(files), measure_ids(lacking)))
     return [
-        ScoringJob(case, campaign.profile or Profile(), wanted[case.name], inputs=evaluation.inputs)
+        ScoringJob(
+            case,
+            campaign.profile or Profile(),
+            wanted[case.name],
+            inputs=evaluation.inputs,
+            with_mistakes=True,
+        )
         for case in evaluation.track.cases
         if wanted[case.name]
         or not reader.has(campaign.tests[case.name])
