@@ -30,9 +30,7 @@ _USUAL = (EQUIVALENT, NARROWER, BROADER)
 
 
 def tally_errors(cells: Iterable[Row]) -> Tally:
-    return Counter(
-        (cell["verdict"], cell.get("error", _NONE)) for cell in cells if cell["verdict"] in ERROR_VERDICTS
-    )
+    return Counter((cell["verdict"], cell["error"]) for cell in cells if cell["verdict"] in ERROR_VERDICTS)
 
 
 def error_rows(tally: Tally) -> Iterator[Row]:

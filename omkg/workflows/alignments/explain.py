@@ -33,8 +33,8 @@ EXPLANATIONS = get_args(Explanation)
 _CELL = ("source", "relation", "target", "confidence", "source_label", "target_label")
 _COUNTERPART = {f"counterpart_{name}": name for name in _CELL if name != "confidence"}
 _COLUMNS = ("verdict", *_CELL, "error", *_COUNTERPART)
-# One alignment's values for the columns that say whose it is, and its cells.
-_Part = tuple[tuple[Any, ...], Iterable[Row]]
+# The values of the columns that say which runs a row is about.
+_Whose = tuple[Any, ...]
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,11 @@ def explain(
     comparison = judge(as_alignment(alignment, "alignment", task.profile.columns), task)
     for remark in remarks(comparison):
         notify(remark)
-    return _table(wanted, (), [((), _rows(comparison, wanted))])
+    rows = _rows(comparison, wanted)
+    if show == "cells":
+        return _cells(wanted, (), [((), rows)])
+    tally = tallies.tally_errors(rows) if show == "errors" else tallies.tally_relations(rows)
+    return _summary(show, (), [((), tally)])
 
 
 def explain_run(
@@ -106,20 +110,28 @@ def explain_run(
     from omkg.graph.campaigns import read_campaign
     from omkg.store.store import Store
     from omkg.views.resources.cells import cell_rows
+    from omkg.views.resources.mistakes import error_tally
 
     wanted, reader = _wanted(show, verdicts, errors), Store.at(store).read()
     runs = chosen_runs(reader, campaign, system, test)
     keys = _keys(wanted, by, repeated=any(run.repeat > 1 for run in runs))
-    if show != "cells":
-        runs = _judged(reader, runs)
-        _check(wanted, read_campaign(reader, campaign, with_tests=False).profile, has_reference=bool(runs))
 
-    def part(run: "StoredRun") -> _Part:
-        own = dict(zip(("system", "test", "run"), run.key, strict=True))
-        rows = (row for verdict in wanted.verdicts for row in cell_rows(reader, run.iri, verdict))
-        return tuple(own[key] for key in keys), rows
+    def whose(run: "StoredRun") -> _Whose:
+        return tuple(map(dict(zip(("system", "test", "run"), run.key, strict=True)).get, keys))
 
-    return _table(wanted, keys, map(part, runs))
+    def rows(run: "StoredRun") -> Iterator[Row]:
+        return (
+            row for each in wanted.verdicts for row in cell_rows(reader, run.iri, each, why=show == "cells")
+        )
+
+    def tally(run: "StoredRun") -> tallies.Tally:
+        return error_tally(reader, run.iri) if show == "errors" else tallies.tally_relations(rows(run))
+
+    if show == "cells":
+        return _cells(wanted, keys, ((whose(run), rows(run)) for run in runs))
+    runs = _judged(reader, runs)
+    _check(wanted, read_campaign(reader, campaign, with_tests=False).profile, has_reference=bool(runs))
+    return _summary(show, keys, ((whose(run), tally(run)) for run in runs))
 
 
 def chosen_runs(reader: "Reader", campaign: str, system: str | None, test: str | None) -> "list[StoredRun]":
@@ -176,9 +188,7 @@ def _keys(wanted: _Wanted, by: Names, repeated: bool) -> tuple[str, ...]:
     return (*(("system", "test") if wanted.show == "cells" else keys), *(["run"] if repeated else []))
 
 
-def _table(wanted: _Wanted, keys: tuple[str, ...], parts: Iterable[_Part]) -> Table:
-    if wanted.show != "cells":
-        return _summary(wanted, keys, parts)
+def _cells(wanted: _Wanted, keys: tuple[str, ...], parts: Iterable[tuple[_Whose, Iterable[Row]]]) -> Table:
     rows = (
         dict(zip(keys, whose, strict=True), **row)
         for whose, cells in parts
@@ -188,12 +198,12 @@ def _table(wanted: _Wanted, keys: tuple[str, ...], parts: Iterable[_Part]) -> Ta
     return Table.of(rows, (*keys, *_COLUMNS))
 
 
-def _summary(wanted: _Wanted, keys: tuple[str, ...], parts: Iterable[_Part]) -> Table:
-    sums: dict[tuple[Any, ...], tallies.Tally] = defaultdict(Counter)
-    for whose, cells in parts:
-        sums[whose] += (
-            tallies.tally_relations(cells) if wanted.is_by_relation else tallies.tally_errors(cells)
-        )
+def _summary(
+    show: Explanation, keys: tuple[str, ...], parts: Iterable[tuple[_Whose, tallies.Tally]]
+) -> Table:
+    sums: dict[_Whose, tallies.Tally] = defaultdict(Counter)
+    for whose, tally in parts:
+        sums[whose] += tally
 
     def rows(tabulate: Callable[[tallies.Tally], Iterable[Row]]) -> Iterator[Row]:
         return (
@@ -202,9 +212,9 @@ def _summary(wanted: _Wanted, keys: tuple[str, ...], parts: Iterable[_Part]) -> 
             for row in tabulate(sums[whose])
         )
 
-    if wanted.show == "errors":
+    if show == "errors":
         return Table.of(rows(tallies.error_rows))
-    if wanted.show == "relations":
+    if show == "relations":
         return Table.of(rows(tallies.relation_rows), (*keys, "relation", *tallies.RELATION_MEASURES))
     relations = tallies.relations_in(sum(sums.values(), Counter()))
     return Table.of(rows(partial(tallies.confusion_rows, relations=relations)))
