@@ -11,7 +11,6 @@ from omkg.measures.diagnosis import diagnose
 from omkg.measures.families.coherence import repair_to_store
 from omkg.measures.family import Family
 from omkg.measures.labels import side_labels
-from omkg.measures.mistakes import sort_errors
 from omkg.measures.observe import misfit, observe, recorded
 from omkg.measures.questions import as_reference, as_submitted
 from omkg.measures.task import MatchingTask
@@ -64,9 +63,7 @@ def score_case(job: ScoringJob) -> ScoredCase:
     measures = {ids: resolve(ids) for ids in {ids for _, ids in job.wanted}}
     runs = tuple(_score(submission, measures[ids], task, job.detailed) for submission, ids in job.wanted)
     if job.with_mistakes and task.reference is not None:
-        runs = tuple(
-            replace(run, mistakes=sort_errors(run.verdicts, task)) if run.verdicts else run for run in runs
-        )
+        runs = tuple(_with_mistakes(run, task) for run in runs)
     return ScoredCase(job.case, runs, _facts(task, runs) if job.detailed else None, tuple(notices))
 
 
@@ -153,6 +150,12 @@ def _score(submission: Submission, measures: Sequence[Measure], task: MatchingTa
     except FormatError as error:
         return replace(unscored, submission=replace(submission, status=UNREADABLE), error=str(error))
     return score_alignment(submission, alignment, task, measures, by_kind=detailed, with_cells=detailed)
+
+
+def _with_mistakes(run: Run, task: MatchingTask) -> Run:
+    from omkg.measures.mistakes import sort_errors
+
+    return replace(run, mistakes=sort_errors(run.verdicts, task)) if run.verdicts else run
 
 
 def _peers(submissions: Sequence[Submission], task: MatchingTask) -> Mapping[str, Alignment]:

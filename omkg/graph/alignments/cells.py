@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from hashlib import blake2b
 from itertools import islice
-from typing import TypeVar
 
 from pyoxigraph import NamedNode, RdfFormat, Triple, parse
 
@@ -16,7 +15,6 @@ from omkg.model.errors import OmkgError
 from omkg.model.namespaces import PROLOGUE
 
 Labels = Mapping[str, str]
-_Value = TypeVar("_Value")
 
 # The verdict is the link from an alignment to its cell, so one pattern asks for any of them.
 LINKS = {
@@ -61,21 +59,21 @@ def put_verdicts(change: Change, run: Iri, test: Iri, verdicts: Mapping[str, Cel
         for verdict, cells in verdicts.items():
             if verdict != "missed":
                 yield from _cells(iri, LINKS[verdict], cells, labels)
-        for piece in pieces(verdicts.get("missed", {})):
+        for piece in _pieces(verdicts.get("missed", {})):
             missed = ", ".join(f"<{cell_iri(reference, cell)}>" for cell, _ in piece)
             yield f"<{iri}> {LINKS['missed']} {missed} .\n"
 
     change.put(iri, [run, reference], statements(), standalone=True)
 
 
-def pieces(cells: Mapping[Cell, _Value]) -> Iterator[list[tuple[Cell, _Value]]]:
+def _pieces(cells: Cells) -> Iterator[list[tuple[Cell, float]]]:
     remaining = iter(cells.items())
     while piece := list(islice(remaining, _PIECE)):
         yield piece
 
 
 def _cells(alignment: Iri, link: str, cells: Cells, labels: Labels) -> Iterator[str]:
-    for piece in pieces(cells):
+    for piece in _pieces(cells):
         iris = [f"<{cell_iri(alignment, cell)}>" for cell, _ in piece]
         described = (_cell(iri, cell, value, labels) for iri, (cell, value) in zip(iris, piece, strict=True))
         yield f"<{alignment}> {link} {', '.join(iris)} .\n{''.join(described)}"

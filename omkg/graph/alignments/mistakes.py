@@ -1,8 +1,9 @@
 """The kinds of a run's errors in the graph."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
-from omkg.graph.alignments.cells import alignment_iri, cell_iri, pieces, reference_iri
+from omkg.graph.alignments.cells import alignment_iri, cell_iri, reference_iri
 from omkg.graph.change import Change
 from omkg.graph.terms import Iri, node
 from omkg.model.alignment import Cell, Cells
@@ -11,6 +12,7 @@ from omkg.model.run import ERROR_KINDS, UNMATCHED, Mistake
 
 # The kind is the link from an error to its counterpart, so one quad says both. With no counterpart there is none.
 KIND_LINKS = {kind: f"omkg:{property_name(kind)}" for kind in ERROR_KINDS if kind != UNMATCHED}
+_LINKS_AT_ONCE = 2000
 
 
 def mistakes_iri(run: Iri) -> Iri:
@@ -27,7 +29,8 @@ def put_mistakes(change: Change, run: Iri, test: Iri, wrong: Cells, mistakes: Ma
 
     def statements() -> Iterator[str]:
         yield node(iri, "omkg:ErrorAnalysis", {"omkg:errorsOf": run})
-        for piece in pieces(mistakes):
-            yield "".join(link(cell, kind, other) for cell, (kind, other) in piece if other)
+        links = (link(cell, kind, other) for cell, (kind, other) in mistakes.items() if other)
+        while piece := "".join(islice(links, _LINKS_AT_ONCE)):
+            yield piece
 
     change.put(iri, [alignment], statements(), standalone=True)

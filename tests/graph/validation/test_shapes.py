@@ -42,6 +42,7 @@ omkg:run a qb:DimensionProperty ; rdfs:range omkg:Run .
     omkg:run <:run> ; omkg:entityKind omkg:AllEntities ; prov:wasGeneratedBy <:activity> ; <:m> 0.5e0 .
 <:alignment> omkg:truePositive <:cell> .
 <:cell> align:entity1 <a:a> ; align:entity2 <a:b> ; align:relation "=" ; align:measure 1e0 .
+<:errors> a omkg:ErrorAnalysis ; omkg:errorsOf <:run> . <:cell> omkg:sibling <:expected> .
 <:finding> a omkg:Interpretation ; rdfs:label "i" .
 """
 TWIN = VALID[VALID.index("<:o> a") : VALID.index("<:alignment>")].replace("<:o>", "<:twin>")
@@ -64,6 +65,8 @@ BREACHES = [
     ("Measure", 'omkg:direction "cost"', 'omkg:direction "up"'),
     ("Result", "omkg:AllEntities", "omkg:Others"),
     ("Interpretation", ' ; rdfs:label "i"', ""),
+    ("ErrorAnalysis", " ; omkg:errorsOf <:run>", ""),
+    ("Counterpart", "omkg:sibling <:expected>", 'omkg:sibling "expected"'),
     ("Cell", "align:measure 1e0", 'align:measure "high"'),
     ("Cell", "align:entity1 <a:a> ;", ""),
     ("Observation", "qb:dataSet <:cube> ;", ""),
@@ -108,7 +111,7 @@ def test_both_engines_find_each_breach(shape, old, new):
 
 def test_every_shape_of_the_core_has_a_breach():
     shapes = pyoxigraph.Store()
-    for name in ("omkg", "evaluations", "cube"):
+    for name in ("omkg", "evaluations", "cube", "errors"):
         shapes.load(path=ROOT / "shapes" / f"{name}.ttl")
     declared = {row["s"].value for row in shapes.query("SELECT ?s { ?s a sh:NodeShape }", prefixes=PREFIXES)}
     assert declared == {f"{PREFIXES['omkg']}{shape}Shape" for shape, _, _ in BREACHES}

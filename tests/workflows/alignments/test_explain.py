@@ -10,7 +10,6 @@ from lxml import html
 from support import ROOT, write
 
 import omkg
-from omkg.graph.validation.shapes import core_violations
 
 # Each is a child and its parent. Both ontologies have this hierarchy, and the other names below Thing.
 TREE = "dog<mammal cat<mammal mammal<animal oak<tree tree<plant car<vehicle bus<vehicle rose<flower"
@@ -239,8 +238,3 @@ def test_a_store_of_format_1_gets_its_kinds(tmp_path):
         ("wrong", "b=x", "undetermined", "b=b"),
         ("missed", "b=b", "undetermined", "b=x"),
     ]
-
-
-def test_the_shapes_refuse_a_broken_analysis():
-    broken = core_violations('<urn:e> a omkg:ErrorAnalysis . <urn:c> omkg:sibling "text" .')
-    assert len(broken) == 2 and not core_violations("<urn:c> omkg:sibling <urn:d> .")
