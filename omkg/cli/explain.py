@@ -20,11 +20,12 @@ from omkg.workflows.alignments import explain as workflow
 @click.option("--system", help="Of a campaign: only this system.")
 @click.option("--test", help="Of a campaign: only this test case.")
 @options.listed("--only", "verdicts", help="Only these verdicts: right, wrong, missed, ignored.")
-@options.listed("--errors", help=f"Only these kinds of error: {', '.join(ERROR_KINDS)}.")
+@options.listed("--errors", help=f"List the errors of these kinds: {', '.join(ERROR_KINDS)}.")
 @click.option(
     "--show",
     type=click.Choice(workflow.EXPLANATIONS),
-    help="The cells, the errors counted by kind, scores by relation, or their confusion matrix.  [default: cells]",
+    help="Every cell; each error with its kind; the kinds counted; scores by relation; their confusion matrix.  "
+    "[default: cells]",
 )
 @options.listed("--by", help="Of a campaign: sum counts by system, test or both.  [default: system]")
 @click.option("--conflicts", is_flag=True, help="The cells that make it incoherent, and a minimum repair.")
@@ -47,7 +48,7 @@ def explain(
 ) -> Table:
     """Show the right, wrong and missed cells of an alignment file or a stored campaign, or its conflicts.
 
-    Each error has its kind and the cell that was expected, or found instead.
+    --show errors gives each error its kind, and the cell that was expected or found instead.
     With both ontologies and no reference, it shows the conflicts.
     """
     stated = {
@@ -55,8 +56,8 @@ def explain(
     }
     limits = {name: stated.pop(name) for name in ("reasoner_timeout", "reasoner_memory") if name in stated}
     is_file = bool(stated) or os.path.isfile(subject)
-    if by and (is_file or show in (None, "cells")):
-        raise click.UsageError("--by groups a campaign's counts, with --show errors, relations or confusion")
+    if by and (is_file or show in (None, "cells", "errors")):
+        raise click.UsageError("--by groups a campaign's counts, with --show kinds, relations or confusion")
     about_verdicts = bool(verdicts or errors or show)
     unjudged = "reference" not in stated and {"source", "target"} <= stated.keys() and not about_verdicts
     if conflicts or repaired or unjudged:

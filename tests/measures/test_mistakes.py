@@ -127,7 +127,7 @@ def test_anatomy(oaei):
             row["error"],
             (row["counterpart_source"], row["counterpart_target"], row["counterpart_relation"]),
         )
-        for row in omkg.explain(lily, **files, verdicts="wrong,missed")
+        for row in omkg.explain(lily, **files, show="errors")
     }
     sides = [stated_parents(files[role]) for role in ("source", "target")]
     assert_agree(mistakes, searched(cells_in(lily), cells_in(files["reference"]), sides))

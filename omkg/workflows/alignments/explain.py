@@ -27,12 +27,13 @@ if TYPE_CHECKING:
     from omkg.graph.campaigns.runs import StoredRun
     from omkg.graph.sparql.reader import Reader
 
-Explanation = Literal["cells", "errors", "relations", "confusion"]
+Explanation = Literal["cells", "errors", "kinds", "relations", "confusion"]
 EXPLANATIONS = get_args(Explanation)
 
 _CELL = ("source", "relation", "target", "confidence", "source_label", "target_label")
 _COUNTERPART = {f"counterpart_{name}": name for name in _CELL if name != "confidence"}
-_COLUMNS = ("verdict", *_CELL, "error", *_COUNTERPART)
+# Of the tables that list cells. The others count them.
+_COLUMNS = {"cells": ("verdict", *_CELL), "errors": ("verdict", *_CELL, "error", *_COUNTERPART)}
 # The values of the columns that say which runs a row is about.
 _Whose = tuple[Any, ...]
 
@@ -64,14 +65,15 @@ def explain(
     errors: Names = (),
     show: Explanation = "cells",
 ) -> Table:
-    """One row per cell of an alignment, with each error's kind and counterpart. `errors` keeps some kinds.
+    """One row per cell of an alignment. Labels come from the ontologies, or else from the files.
 
-    Labels come from the ontologies, or else from the files. `show` gives instead the `errors` counted by kind,
-    the scores by `relations`, or their `confusion` matrix.
+    `show` gives instead the `errors`, each with its kind and counterpart, their counts by `kinds`, the scores by
+    `relations`, or their `confusion` matrix. The keyword `errors` lists the errors of some kinds.
 
-    >>> table = omkg.explain([("a", "x"), ("b", "y", "<")], reference=[("a", "x"), ("b", "y")])
-    >>> table["verdict"], table["error"]
-    (['right', 'wrong', 'missed'], [None, 'wrong_relation', 'wrong_relation'])
+    >>> omkg.explain([("a", "x"), ("b", "z")], reference=[("a", "x"), ("b", "y")])["verdict"]
+    ['right', 'wrong', 'missed']
+    >>> omkg.explain([("a", "x", "<")], reference=[("a", "x")], show="errors")["error"]
+    ['wrong_relation', 'wrong_relation']
     """
     wanted = _wanted(show, verdicts, errors)
     task = prepare(
@@ -85,9 +87,9 @@ def explain(
     for remark in remarks(comparison):
         notify(remark)
     rows = _rows(comparison, wanted)
-    if show == "cells":
+    if wanted.show in _COLUMNS:
         return _cells(wanted, (), [((), rows)])
-    tally = tallies.tally_errors(rows) if show == "errors" else tallies.tally_relations(rows)
+    tally = tallies.tally_errors(rows) if show == "kinds" else tallies.tally_relations(rows)
     return _summary(show, (), [((), tally)])
 
 
@@ -121,16 +123,19 @@ def explain_run(
 
     def rows(run: "StoredRun") -> Iterator[Row]:
         return (
-            row for each in wanted.verdicts for row in cell_rows(reader, run.iri, each, why=show == "cells")
+            row
+            for each in wanted.verdicts
+            for row in cell_rows(reader, run.iri, each, why=wanted.show == "errors")
         )
 
     def tally(run: "StoredRun") -> tallies.Tally:
-        return error_tally(reader, run.iri) if show == "errors" else tallies.tally_relations(rows(run))
+        return error_tally(reader, run.iri) if show == "kinds" else tallies.tally_relations(rows(run))
 
-    if show == "cells":
+    if wanted.show != "cells":
+        runs = _judged(reader, runs)
+        _check(wanted, read_campaign(reader, campaign, with_tests=False).profile, has_reference=bool(runs))
+    if wanted.show in _COLUMNS:
         return _cells(wanted, keys, ((whose(run), rows(run)) for run in runs))
-    runs = _judged(reader, runs)
-    _check(wanted, read_campaign(reader, campaign, with_tests=False).profile, has_reference=bool(runs))
     return _summary(show, keys, ((whose(run), tally(run)) for run in runs))
 
 
@@ -152,7 +157,7 @@ def _judged(reader: "Reader", runs: "Sequence[StoredRun]") -> "list[StoredRun]":
         run for run in runs if reader.has(alignment_iri(run.iri)) and reader.has(reference_iri(run.test))
     ]
     if judged and (lacking := len(runs) - len(judged)):
-        notify(f"the counts leave out {plural(lacking, 'run')} with no cells or no reference")
+        notify(f"the table leaves out {plural(lacking, 'run')} with no cells or no reference")
     return judged
 
 
@@ -163,13 +168,15 @@ def _wanted(show: Explanation, verdicts: Names, errors: Names) -> _Wanted:
         check_choice("verdict", verdict, VERDICTS)
     for kind in kinds:
         check_choice("kind of error", kind, ERROR_KINDS)
-    if show == "cells":
-        return _Wanted(show, tuple(each for each in listed if not kinds or each in ERROR_VERDICTS), kinds)
+    if show == "cells" and not kinds:
+        return _Wanted(show, listed, ())
+    if show in _COLUMNS:
+        return _Wanted("errors", tuple(each for each in listed if each in ERROR_VERDICTS), kinds)
     if kinds or listed != VERDICTS:
         raise OmkgError(
             f"verdicts and kinds of error choose among cells, but the table of {show} counts them all"
         )
-    return _Wanted(show, ERROR_VERDICTS if show == "errors" else ("right", *ERROR_VERDICTS), ())
+    return _Wanted(show, ERROR_VERDICTS if show == "kinds" else ("right", *ERROR_VERDICTS), ())
 
 
 def _check(wanted: _Wanted, profile: Profile | None, has_reference: bool) -> None:
@@ -185,7 +192,7 @@ def _keys(wanted: _Wanted, by: Names, repeated: bool) -> tuple[str, ...]:
     """Repeats stay apart, since their sum would count each reference cell several times."""
     for key in (keys := names(by)):
         check_choice("grouping", key, ("system", "test"))
-    return (*(("system", "test") if wanted.show == "cells" else keys), *(["run"] if repeated else []))
+    return (*(("system", "test") if wanted.show in _COLUMNS else keys), *(["run"] if repeated else []))
 
 
 def _cells(wanted: _Wanted, keys: tuple[str, ...], parts: Iterable[tuple[_Whose, Iterable[Row]]]) -> Table:
@@ -195,7 +202,7 @@ def _cells(wanted: _Wanted, keys: tuple[str, ...], parts: Iterable[tuple[_Whose,
         for row in cells
         if not wanted.errors or row.get("error") in wanted.errors
     )
-    return Table.of(rows, (*keys, *_COLUMNS))
+    return Table.of(rows, (*keys, *_COLUMNS[wanted.show]))
 
 
 def _summary(
@@ -212,7 +219,7 @@ def _summary(
             for row in tabulate(sums[whose])
         )
 
-    if show == "errors":
+    if show == "kinds":
         return Table.of(rows(tallies.error_rows))
     if show == "relations":
         return Table.of(rows(tallies.relation_rows), (*keys, "relation", *tallies.RELATION_MEASURES))
@@ -222,16 +229,11 @@ def _summary(
 
 def _rows(comparison: Comparison, wanted: _Wanted) -> Iterator[Row]:
     judged, labels = comparison.verdicts(), side_labels(comparison.task, comparison.alignment)
-    has_errors = not wanted.is_by_relation and not set(wanted.verdicts).isdisjoint(ERROR_VERDICTS)
-    mistakes = sort_errors(judged, comparison.task) if has_errors else {}
+    mistakes = sort_errors(judged, comparison.task) if wanted.show in ("errors", "kinds") else {}
     for verdict in wanted.verdicts:
         for cell, confidence in sorted(judged[verdict].items()):
             row = {"verdict": verdict} | cell_row(cell, confidence, labels)
-            yield (
-                row | _mistake_row(mistakes[cell], labels)
-                if has_errors and verdict in ERROR_VERDICTS
-                else row
-            )
+            yield row | _mistake_row(mistakes[cell], labels) if mistakes else row
 
 
 def _mistake_row(mistake: Mistake, labels: SideLabels) -> dict[str, Any]:

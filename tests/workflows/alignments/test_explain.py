@@ -50,9 +50,7 @@ def brief(table):
         source, relation, target = (row[prefix + name] for name in ("source", "relation", "target"))
         return source and source[9:] + relation + target[9:]
 
-    return [
-        (row["verdict"], cell(row), row["error"], cell(row, "counterpart_")) for row in table if row["error"]
-    ]
+    return [(row["verdict"], cell(row), row["error"], cell(row, "counterpart_")) for row in table]
 
 
 def values(table):
@@ -90,15 +88,13 @@ def stored(evaluated, tmp_path):
 
 def test_each_kind_from_either_side(tmp_path):
     found, files = lay_out(tmp_path)
-    table = omkg.explain(found, **files)
+    table = omkg.explain(found, **files, show="errors")
     assert brief(table) == BY_HAND
-    assert table.columns[:8] == (
-        *("verdict", "source", "relation", "target", "confidence", "source_label", "target_label"),
-        "error",
-    )
+    plain = ("verdict", "source", "relation", "target", "confidence", "source_label", "target_label")
+    assert omkg.explain(found, **files).columns == plain
     general = omkg.explain(found, **files, errors="too_general")
     assert general["counterpart_target_label"] == [None, MARKUP]
-    assert values(omkg.explain(found, **files, show="errors")) == [
+    assert values(omkg.explain(found, **files, show="kinds")) == [
         ("wrong", 7, 1, 1, 2, 1, 0, 1, 1),
         ("missed", 7, 1, 1, 1, 1, 0, 1, 2),
     ]
@@ -107,23 +103,23 @@ def test_each_kind_from_either_side(tmp_path):
 def test_no_kind_is_guessed_without_its_hierarchy(tmp_path):
     found, files = lay_out(tmp_path)
     plain = ("wrong_relation", "no_match")
-    assert brief(omkg.explain(found, reference=files["reference"])) == [
+    assert brief(omkg.explain(found, reference=files["reference"], show="errors")) == [
         (verdict, cell, kind if kind in plain else "undetermined", other)
         for verdict, cell, kind, other in BY_HAND
     ]
-    wrong, _ = omkg.explain(found, reference=files["reference"], target=files["target"], show="errors")
+    wrong, _ = omkg.explain(found, reference=files["reference"], target=files["target"], show="kinds")
     assert (wrong["undetermined"], wrong["too_specific"]) == (2, None)
     assert (wrong["too_general"], wrong["too_general_bound"]) == (1, "lower")
 
 
 def test_of_two_counterparts_the_missed_one_is_shown():
-    table = omkg.explain(cells("a=a a=b"), reference=cells("a=a b=b"), verdicts="wrong")
+    table = omkg.explain(cells("a=a a=b"), reference=cells("a=a b=b"), verdicts="wrong", show="errors")
     assert brief(table) == [("wrong", "a=b", "undetermined", "b=b")]
 
 
 def test_a_dropped_cell_shows_a_wrong_relation_but_makes_no_partner():
     rules = omkg.Profile(keep_relation=("=",))
-    table = omkg.explain(cells("a=a b=c"), reference=cells("a<a b<b"), profile=rules)
+    table = omkg.explain(cells("a=a b=c"), reference=cells("a<a b<b"), profile=rules, show="errors")
     assert brief(table) == [("wrong", "a=a", "wrong_relation", "a<a"), ("wrong", "b=c", "no_match", None)]
 
 
@@ -143,7 +139,7 @@ def test_scores_by_relation_and_their_confusion():
     ("options", "message"),
     [
         ({"errors": "siblings"}, "Did you mean sibling"),
-        ({"show": "errors", "verdicts": "wrong"}, "counts them all"),
+        ({"show": "kinds", "verdicts": "wrong"}, "counts them all"),
         ({"show": "errors", "reference": None}, "needs cells and a reference"),
         (
             {"show": "confusion", "profile": omkg.Profile(compare_relations=False)},
@@ -177,7 +173,7 @@ def test_the_wrong_predicates_of_a_real_mapping_set(oaei):
 def test_files_the_store_and_the_named_queries_agree(stored, omkg_cli):
     found, files = lay_out(stored)
     flags = [part for role, path in files.items() for part in (f"--{role}", path)]
-    for show in ("cells", "errors", "relations", "confusion"):
+    for show in ("errors", "kinds", "relations", "confusion"):
         on_files, in_store = (
             json.loads(omkg_cli("explain", *subject, "--show", show, "--format", "json").stdout)
             for subject in ((found, *flags), ("c", "--system", "Ann"))
@@ -194,20 +190,20 @@ def test_files_the_store_and_the_named_queries_agree(stored, omkg_cli):
         "sibling",
         "dog=cat",
     )
-    by_test = omkg.explain_run("c", show="errors", by="test")
+    by_test = omkg.explain_run("c", show="kinds", by="test")
     assert (by_test["test"], by_test["sibling"]) == (["one", "one"], [2, 2])
 
 
 def test_kinds_follow_a_replaced_file_and_a_mended_reference(stored):
     tsv(stored / "results/one/Bee.tsv", "dog=mammal")
     omkg.evaluate(stored / "track", stored / "results", "c")
-    assert brief(omkg.explain_run("c", "Bee", verdicts="wrong")) == [
+    assert brief(omkg.explain_run("c", "Bee", verdicts="wrong", show="errors")) == [
         ("wrong", "dog=mammal", "too_general", "dog=dog")
     ]
     tsv(stored / "track/one/reference.tsv", "dog=animal")
     (stored / "results/one/Bee.tsv").unlink()
     omkg.evaluate(stored / "track", stored / "results", "c")
-    assert brief(omkg.explain_run("c", "Bee")) == [
+    assert brief(omkg.explain_run("c", "Bee", show="errors")) == [
         ("wrong", "dog=mammal", "too_specific", "dog=animal"),
         ("missed", "dog=animal", "too_specific", "dog=mammal"),
     ]
@@ -222,19 +218,19 @@ def test_the_run_page_shows_the_kinds_until_the_cells_are_withheld(stored):
     assert omkg.Store.at().read_public().ask(ANY_KIND)
     omkg.set_access("c", "blind")
     assert not omkg.Store.at().read_public().ask(ANY_KIND)
-    assert brief(omkg.explain_run("c", "Ann")) == BY_HAND
+    assert brief(omkg.explain_run("c", "Ann", show="errors")) == BY_HAND
 
 
 def test_a_run_without_kinds_gets_them_from_its_cells_and_the_kept_ontologies(stored):
     with omkg.Store.at().write() as change:
         change.remove(change.base + "campaign/c/run/Ann/one/1/alignment/errors")
         assert change.removed
-    assert brief(omkg.explain_run("c", "Ann")) == BY_HAND
+    assert brief(omkg.explain_run("c", "Ann", show="errors")) == BY_HAND
 
 
 def test_a_store_of_format_1_gets_its_kinds(tmp_path):
     shutil.unpack_archive(ROOT / "tests" / "store" / "format-1.zip", tmp_path / "store")
-    assert brief(omkg.explain_run("old-2026", "Ann", "one")) == [
+    assert brief(omkg.explain_run("old-2026", "Ann", "one", show="errors")) == [
         ("wrong", "b=x", "undetermined", "b=b"),
         ("missed", "b=b", "undetermined", "b=x"),
     ]
