@@ -164,6 +164,7 @@ def jobs(
         if _is_news(submission, stored.get(submission.key), reader, files):
             wanted[submission.test].append((submission, measure_ids(families)))
             stored.pop(submission.key, None)
+    with_new_cells = {*wanted, *evaluation.mended}
     for run in stored.values():
         if run.can_be_scored and (
             lacking := [each for each in families if _lacks(reader, evaluation, run, each)]
@@ -175,7 +176,7 @@ def jobs(
             campaign.profile or Profile(),
             wanted[case.name],
             inputs=evaluation.inputs,
-            with_mistakes=True,
+            with_mistakes=case.name in with_new_cells,
         )
         for case in evaluation.track.cases
         if wanted[case.name]
