@@ -41,6 +41,8 @@ class ScoringJob:
     inputs: MeasureInputs = field(default_factory=MeasureInputs)
     # Users' own measures among the wanted ones, which another process does not know.
     declared: tuple[Family, ...] = ()
+    # Whether to say why each error is one, which only a run that is to be stored needs.
+    with_mistakes: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ def score_case(job: ScoringJob) -> ScoredCase:
     # Most submissions want the same measures.
     measures = {ids: resolve(ids) for ids in {ids for _, ids in job.wanted}}
     runs = tuple(_score(submission, measures[ids], task, job.detailed) for submission, ids in job.wanted)
+    if job.with_mistakes and task.reference is not None:
+        runs = tuple(_with_mistakes(run, task) for run in runs)
     return ScoredCase(job.case, runs, _facts(task, runs) if job.detailed else None, tuple(notices))
 
 
@@ -146,6 +150,12 @@ def _score(submission: Submission, measures: Sequence[Measure], task: MatchingTa
     except FormatError as error:
         return replace(unscored, submission=replace(submission, status=UNREADABLE), error=str(error))
     return score_alignment(submission, alignment, task, measures, by_kind=detailed, with_cells=detailed)
+
+
+def _with_mistakes(run: Run, task: MatchingTask) -> Run:
+    from omkg.measures.mistakes import sort_errors
+
+    return replace(run, mistakes=sort_errors(run.verdicts, task)) if run.verdicts else run
 
 
 def _peers(submissions: Sequence[Submission], task: MatchingTask) -> Mapping[str, Alignment]:
