@@ -9,8 +9,9 @@ from omkg.measures.families.coherence import LOGICAL
 from omkg.measures.families.compliance import COMPLIANCE, f_family
 from omkg.measures.families.consensus import PEERS
 from omkg.measures.families.curves import BEST_THRESHOLD, CURVE
-from omkg.measures.families.efficiency import EFFICIENCY, USAGE
+from omkg.measures.families.efficiency import EFFICIENCY, UNREPORTED, USAGE
 from omkg.measures.families.hits import HITS, hits_family
+from omkg.measures.families.interaction import INTERACTION
 from omkg.measures.families.interoperability import INTEROPERABILITY
 from omkg.measures.families.multiplicity import MULTIPLICITY
 from omkg.measures.families.relaxed import RELAXED
@@ -46,6 +47,8 @@ FAMILIES = (
     GAIN,
     *EFFICIENCY,
     *USAGE,
+    *UNREPORTED,
+    *INTERACTION,
     INTEROPERABILITY,
     *REPORTED,
 )
@@ -53,6 +56,8 @@ MEASURES = {measure.id: measure for family in FAMILIES for measure in family.mea
 ALWAYS = ("size", "tp", "fp", "fn", "precision", "recall", "f1")
 
 _FAMILY_OF = {measure.id: family for family in reversed(FAMILIES) for measure in family.measures}
+# A count of unreported runs is shown only where a campaign has such runs.
+_ALWAYS_BESIDE = {name: each for name, each in MEASURES.items() if _FAMILY_OF[name] not in UNREPORTED}
 # Users' own families that were passed to a function in this process, by the id of each measure.
 _passed: dict[str, Family] = {}
 
@@ -144,7 +149,7 @@ def family_of(measure: Measure) -> Family:
 
 def resolve(named: Iterable[str], stored: Mapping[str, Measure] | None = None) -> tuple[Measure, ...]:
     """The named measures in order, each once and followed by those that must be shown with it."""
-    known = MEASURES if stored is None else stored
+    known = _ALWAYS_BESIDE if stored is None else stored
     measures: dict[str, Measure] = {}
     for name in named:
         measure = find_measure(name, stored or {})

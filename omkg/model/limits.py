@@ -24,6 +24,14 @@ RUN_MEMORY_SHARE = 0.8
 RUN_LOG_BYTES = 64 * 2**10
 RUN_REPEATS = 1000
 PARALLEL_RUNS = 256
+# So that a whole grid can be ranked.
+GRID_SYSTEMS = RANKED_SYSTEMS
+# With the repeats counted on from it, a seed fits Java's int.
+RUN_SEED = 2_000_000_000
+USAGE_BYTES = 64 * 2**20
+USAGE_AMOUNT = 10**12
+ORACLE_CELLS = 1_000_000
+MATCHER_REQUEST_BYTES = 16 * 2**20
 INCLUDED_FILES = 100
 GENERATED_ENTITIES = 5_000_000
 # One upload to a challenge.
