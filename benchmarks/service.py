@@ -1,19 +1,17 @@
 """The service under load beside rdflib-endpoint, and its pages with the whole corpus loaded."""
 
 import http.client
-import socket
-import subprocess
 import time
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlencode
 
 import omkg
 from benchmarks.harness import OMKG, Result, corpus, peers, process, scratch, timed
+from benchmarks.servers import get, serving
 
 _CLIENTS, _SECONDS = 16, 10
 _QUERY = "SELECT ?property ?value WHERE {{ <{}> ?property ?value }}"
@@ -35,40 +33,9 @@ def run() -> Iterator[Result]:
         for name, (track, results) in _CAMPAIGNS.items():
             omkg.evaluate(corpus() / "tracks" / track, corpus() / "results" / results, name, store=store)
         omkg.demo(store=store)
-        with _serving(*OMKG, "--store", store, "serve", "--port") as port:
+        with serving(*OMKG, "--store", store, "serve", "--port") as port:
             yield from _pages(port, store)
             yield from _load(port, store, folder)
-
-
-@contextmanager
-def _serving(*command: object) -> Iterator[int]:
-    """The command is given a free port as its last argument."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    with subprocess.Popen(
-        [*map(str, command), str(port)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            while server.poll() is None and not _answers(port):
-                time.sleep(0.2)
-            yield port
-        finally:
-            server.kill()
-
-
-def _answers(port: int) -> bool:
-    try:
-        return bool(_get(http.client.HTTPConnection("127.0.0.1", port), "/health", "*/*"))
-    except OSError:
-        return False
-
-
-def _get(connection: http.client.HTTPConnection, path: str, accept: str) -> int:
-    connection.request("GET", path, headers={"Accept": accept})
-    reply = connection.getresponse()
-    reply.read()
-    return reply.status
 
 
 def _pages(port: int, store: Path) -> Iterator[Result]:
@@ -78,8 +45,7 @@ def _pages(port: int, store: Path) -> Iterator[Result]:
         def visit() -> None:
             # A new address each time, so that the service's cache does not answer.
             assert (
-                _get(connection, f"{path}{'&' if '?' in path else '?'}fresh={next(fresh)}", "text/html")
-                == 200
+                get(connection, f"{path}{'&' if '?' in path else '?'}fresh={next(fresh)}", "text/html") == 200
             ), path
 
         return timed(visit)
@@ -120,7 +86,7 @@ def _rate(port: int, path: str, subjects: list[str]) -> tuple[float, int]:
         while time.perf_counter() < end:
             query = _QUERY.format(subjects[(index + _CLIENTS * len(statuses)) % len(subjects)])
             statuses.append(
-                _get(connection, f"{path}?{urlencode({'query': query})}", "application/sparql-results+json")
+                get(connection, f"{path}?{urlencode({'query': query})}", "application/sparql-results+json")
             )
         return statuses
 
@@ -133,7 +99,7 @@ def _load(port: int, store: Path, folder: Path) -> Iterator[Result]:
     subjects = omkg.query("SELECT ?o { ?o a qb:Observation }", store=store).column("o")
     omkg.export(folder / "data.nt", public=True, store=store)
     ours, _ = _rate(port, "/sparql", subjects)
-    with _serving(
+    with serving(
         peers() / "rdflib-endpoint", "serve", folder / "data.nt", "--host", "127.0.0.1", "--port"
     ) as other:
         theirs, failed = _rate(other, "/", subjects)

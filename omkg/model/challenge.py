@@ -75,7 +75,9 @@ class Challenge:
         if not self.left(uploads, at):
             free = sorted(each.received for each in uploads)[-self.per_day] + _DAY
             quota = plural(self.per_day, "submission")
-            raise QuotaError(f"the quota of {quota} in 24 hours is used; send the next from {shown_time(free)}")
+            raise QuotaError(
+                f"the quota of {quota} in 24 hours is used; send the next from {shown_time(free)}"
+            )
 
 
 def counting(uploads: Iterable[Upload]) -> Upload | None:

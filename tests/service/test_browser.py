@@ -4,14 +4,17 @@ There is no console error, no request outside the prefix, and no serious finding
 """
 
 import csv
+import io
+import re
 import shutil
+import zipfile
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from serving import free_port, proxy, served
-from support import ROOT, program, require, small_track, write
+from support import ROOT, pairs, program, require, small_track, write
 
 import omkg
 
@@ -384,3 +387,47 @@ def test_by_keyboard(page):
     expect(page.locator("a[href$='/run/Careful/town-archive/1']")).to_be_focused()
     keys("Tab")
     expect(page.get_by_label("This system")).to_be_focused()
+
+
+def test_digital_humanities_2025_as_a_challenge(oaei, site, page, phone, audit, faults, omkg_cli, tmp_path):
+    track, results = oaei / "recent/dh/track", oaei / "recent/dh/2025"
+    rules = "--profile", "digital-humanities"
+    omkg_cli("evaluate", track, results, "--campaign", "dh", *rules)
+    expected = {row["system"]: row for row in omkg.view("dh")}
+    for file in results.rglob("systemAlignment.rdf"):
+        team = re.sub(r"-(melt|\d).*", "", file.parent.name)
+        write(tmp_path / team / f"{file.parent.parent.name}.rdf", "").write_bytes(file.read_bytes())
+
+    def organise(*arguments):
+        return omkg_cli("--store", site.store, "challenge", *arguments, "--format", "csv").stdout.splitlines()
+
+    organise("open", "dh-live", track, *rules, "--closes", "2099-09-30")
+    links = dict(csv.reader(organise("invite", "dh-live", *expected, "--address", site.address)[1:]))
+    for team in expected.keys() - {"tim"}:
+        assert omkg_cli("submit", links[team], tmp_path / team).exit_code == 0
+
+    page.goto(links["tim"])
+    shows(page, "2099-09-30 23:59:59 UTC", "You may send 5 more")
+    name, data = saved(page, page.get_by_role("link", name="Download the test data"))
+    members = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    assert (name, len(members), "reference" in str(members)) == ("dh-live-test-data.zip", 8 * 2 + 2, False)
+    page.get_by_label("Files").set_input_files(sorted((tmp_path / "tim").iterdir()))
+    press(page, "Submit")
+    shows(page, "no quota was used", "dhcs2_tadirah-unesco")
+    refused(faults, 400)
+    # TIM gave nothing for that case, which evaluate counts as an empty alignment.
+    write(tmp_path / "tim" / "tadirah-unesco.tsv", pairs(""))
+    page.get_by_label("Files").set_input_files(sorted((tmp_path / "tim").iterdir()))
+    press(page, "Submit")
+    shows(page, "is kept", "You may send 4 more", "scored")
+    audit(page)
+    phone.goto("campaign/dh-live")
+    shows(phone, "not run by the organiser", "logmap-kg")
+    audit(phone)
+
+    organise("close", "dh-live")
+    final = page.request.get("query/leaderboard?campaign=dh-live&format=json").json()
+    figures = "precision", "recall", "f1", "tp", "fp", "fn"
+    assert {row["system"]: pytest.approx([row[name] for name in figures]) for row in final} == {
+        team: [row[name] for name in figures] for team, row in expected.items()
+    }

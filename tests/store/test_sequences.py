@@ -8,8 +8,9 @@ import re
 import shutil
 import tempfile
 import warnings
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -20,15 +21,19 @@ from support import pairs, small_track, write
 
 import omkg
 from omkg.graph.repository import Repository, put_repository
-from omkg.model.errors import AccessError, OmkgError
+from omkg.model.errors import AccessError, NotFoundError, OmkgError
 from omkg.views.cube.answer import answer
 from omkg.views.cube.view import View
+from omkg.workflows.challenges.queue import score_waiting
+from omkg.workflows.challenges.reading import check_upload
+from omkg.workflows.challenges.uploads import accept, pick, team_state
 
 LONG = bool(os.environ.get("OMKG_SEQUENCES"))
 CAMPAIGNS, TOOLS = ("Xalpha", "Xbeta"), ("Yann", "Ybee", "Ycee", "Ydee")
 # Every cell has a name that starts with Z, which nothing else has.
 REFERENCES = ("Za Zb Zc Zd", "Za Zb Zc Ze")
 RESULTS = ("Za Zb", "Za Zc Zq", "Zb Zd Ze Zq Zr", "Za Zb Zc Zd")
+CONTEST, UPLOADS = "Xcontest", {"Qa": 0.4, "Qa Qb Qx Qy": 0.5, "Qa Qb Qc Qd": 1.0}
 WEIGHTS = {"precision": 1, "recall": 2}
 ANSWERS = ({"precision": (1, 3), "recall": (3, 1)}, {"precision": (5, 1), "recall": (1, 5)})
 campaigns, tools = st.sampled_from(CAMPAIGNS), st.sampled_from(TOOLS)
@@ -61,12 +66,24 @@ class Inputs:
     requests: set = field(default_factory=set)
 
 
+@dataclass
+class Contest:
+    """A challenge on a track of its own, whose reference is "Qa Qb Qc Qd"."""
+
+    hidden: bool
+    state: str = "open"
+    tokens: dict = field(default_factory=dict)
+    # By team: the F1 of each upload by its id, and the id of the one that counts.
+    sent: dict = field(default_factory=dict)
+    counting: dict = field(default_factory=dict)
+
+
 def figures(reader):
     return {
         name: sorted(
             (*list(row.values())[:-1], round(row["value"], 6))
             for row in reader.select(query)
-            if row.get("id") not in TIMED
+            if row.get("id") not in TIMED and row.get("campaign") != CONTEST
         )
         for name, query in FIGURES.items()
     }
@@ -78,7 +95,7 @@ class Sequences(RuleBasedStateMachine):
         self.folder, self.count = Path(tempfile.mkdtemp()), 0
         self.store = omkg.Store.at(self.folder / "store")
         self.inputs, self.answers, self.harvested = {}, {}, set()
-        self.private, self.blind = set(), {}
+        self.private, self.blind, self.contest = set(), {}, None
         self.quiet = warnings.catch_warnings(action="ignore")
         self.quiet.__enter__()
 
@@ -137,6 +154,7 @@ class Sequences(RuleBasedStateMachine):
         self.submit(CAMPAIGNS[0], REFERENCES[0], dict(zip(TOOLS, RESULTS[:3], strict=False)), blind, False)
         self.measure(0, "consensus_f1")
         self.request(0, "stated")
+        self.take_part(TOOLS[0], "Qa", hidden=blind)
 
     def chosen(self, number):
         return sorted(self.inputs)[number % len(self.inputs)]
@@ -264,6 +282,73 @@ class Sequences(RuleBasedStateMachine):
         )
         omkg.invite("panel", store=self.store)
         omkg.close_survey("panel", store=self.store)
+
+    @rule(team=tools, cells=st.sampled_from(list(UPLOADS)), hidden=st.booleans())
+    def take_part(self, team, cells, hidden):
+        if self.contest is None:
+            track, _ = small_track(self.place(), {"only": "Qa Qb Qc Qd"})
+            omkg.open_challenge(CONTEST, track, hide_leaderboard=hidden, store=self.store)
+            self.contest = Contest(hidden)
+        own, sent, draft = self.contest, self.place() / "sent", self.place()
+        if team not in own.tokens:
+            own.tokens[team] = omkg.invite_teams(CONTEST, team, store=self.store)[0]["link"].split("/")[-1]
+        write(sent / "only.tsv", pairs(cells))
+        checked = check_upload(self.store.read(), self.store.file_store, CONTEST, sent, draft)
+        with suppress(AccessError):
+            upload = accept(self.store, own.tokens[team], draft, checked, datetime.now(UTC))
+            assert own.state == "open" or own.counting[team] == upload.id
+            own.sent.setdefault(team, {})[upload.id], own.counting[team] = UPLOADS[cells], upload.id
+        score_waiting(self.store)
+
+    @precondition(lambda self: self.contest)
+    @rule(step=st.sampled_from(["pick", "withdraw", "close", "release", "remove"]))
+    def organise(self, step):
+        own = self.contest
+        team = min(own.tokens.keys() & own.sent.keys(), default=None)
+        if step == "pick" and team and own.state == "open":
+            own.counting[team] = next(iter(own.sent[team]))
+            pick(self.store, own.tokens[team], own.counting[team])
+            score_waiting(self.store)
+        elif step == "withdraw" and team:
+            omkg.withdraw_teams(CONTEST, team, store=self.store)
+            with pytest.raises(NotFoundError):
+                team_state(self.store, own.tokens.pop(team))
+        elif step == "close":
+            omkg.close_challenge(CONTEST, store=self.store)
+            own.state = "closed" if own.state == "open" else own.state
+        elif step == "release":
+            with pytest.raises(OmkgError) if own.state == "open" else nullcontext():
+                omkg.set_access(CONTEST, "public", store=self.store)
+                own.state = "released"
+        elif step == "remove":
+            omkg.remove(CONTEST, store=self.store)
+            self.contest = None
+
+    @invariant()
+    def a_challenge_shows_only_the_totals_that_count(self):
+        if (own := self.contest) is None:
+            assert not self.store.exists() or "#Q" not in self.public_text()
+            return
+
+        def leaderboard(reader):
+            rows = reader.select(FIGURES["totals"])
+            return {
+                r["system"]: round(r["value"], 6) for r in rows if (r["campaign"], r["id"]) == (CONTEST, "f1")
+            }
+
+        counting = {team: own.sent[team][upload] for team, upload in own.counting.items()}
+        public, text = self.store.read_public(), self.public_text()
+        assert leaderboard(self.store.read()) == counting
+        assert leaderboard(public) == {
+            team: f1
+            for team, f1 in counting.items()
+            if team not in self.private and not (own.hidden and own.state == "open")
+        }
+        assert ("#Q" in text) == (own.state == "released")
+        assert own.state == "released" or all(
+            row["campaign"] != CONTEST for row in public.select(FIGURES["observations"])
+        )
+        assert 'tokenDigest> "' not in text and not any(token in text for token in own.tokens.values())
 
     @rule(base=st.sampled_from(["http://one.example/", "http://two.example/r/"]))
     def move(self, base):

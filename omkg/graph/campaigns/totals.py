@@ -56,7 +56,9 @@ def put_totals(change: Change, campaign: Campaign, totals: SystemTotals) -> None
 def copy_totals(change: Change, whole: Reader, iri: Iri) -> None:
     """Without the digest of the runs, against which a team could try guesses at their scores."""
     withheld = (
-        name for name, _ in whole.facts(iri) if _is_measure(whole, name) and not _is_measure(change.reader, name)
+        name
+        for name, _ in whole.facts(iri)
+        if _is_measure(whole, name) and not _is_measure(change.reader, name)
     )
     left_out = set(map(NamedNode, (known("omkg:inputDigest"), known("omkg:belongsTo"), *withheld)))
     kept = (each for each in triples_of(whole, iri) if left_out.isdisjoint((each.predicate, each.object)))

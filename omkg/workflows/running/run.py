@@ -40,7 +40,7 @@ from omkg.store.store import Store
 from omkg.views.cube.answer import answer
 from omkg.views.cube.efficiency import run_view
 from omkg.views.cube.view import Aggregate
-from omkg.workflows.campaigns.planning import Evaluation, plan_evaluation
+from omkg.workflows.campaigns.planning import Evaluation, check_unfrozen, plan_evaluation
 from omkg.workflows.running import generate
 from omkg.workflows.running.campaign import run_campaign, run_unaided
 from omkg.workflows.running.grids import systems_of, with_grid
@@ -282,4 +282,5 @@ def _evaluations(plan: CampaignPlan, tracks: list[Track], home: Store) -> list[E
                     inputs=inputs,
                 )
             )
+            check_unfrozen(reader, evaluations[-1].campaign)
     return evaluations
