@@ -12,9 +12,10 @@ from omkg.model.errors import OmkgError
 from omkg.model.survey import Answer, Survey
 from omkg.model.track import Document
 from omkg.model.weights import Method
-from omkg.ranking import numpy_engine
+from omkg.ranking import numpy_engine, stan_engine
 from omkg.ranking.consistency import consistency
-from omkg.ranking.weights import Weights, fit
+from omkg.ranking.panel import Panel
+from omkg.ranking.weights import Fit, Weights, fit
 
 FOR, AGAINST = Answer("for", (1, 7), (7, 1)), Answer("against", (7, 1), (1, 7))
 
@@ -116,7 +117,7 @@ def test_too_few_effective_draws_are_an_error(monkeypatch):
 
 @pytest.mark.parametrize(
     ("experts", "criteria", "split", "importance"),
-    [(2, 2, False, 1), (2, 9, True, 1), (5, 4, True, 3), (12, 3, True, 1)],
+    [(1, 2, False, 1), (2, 9, True, 1), (5, 4, True, 3), (12, 3, True, 1)],
 )
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")
 def test_the_engines_agree(experts, criteria, split, importance):
@@ -124,7 +125,11 @@ def test_the_engines_agree(experts, criteria, split, importance):
     program("g++")
     survey = random_survey(experts, criteria, 1, split)
     survey = replace(survey, answers=(replace(survey.answers[0], importance=importance), *survey.answers[1:]))
-    ours, stans = fit(survey, Method()), fit(survey, Method("stan"))
+    # `fit` would give a panel of one to neither engine.
+    ours, stans = (
+        Fit(survey, Method(), engine.sample(Panel.of(survey), Method.gamma_prior, Method.seed))
+        for engine in (numpy_engine, stan_engine)
+    )
     # Four standard errors of Stan's estimate.
     tolerance = 4 * ours.weights.sd.max() / stans.diagnostics.effective_draws**0.5
     assert ours.weights.mean == pytest.approx(stans.weights.mean, abs=tolerance)

@@ -33,6 +33,8 @@ def fill(store, folder, demo):
     """Adds to the demo's published and computed results: a blind campaign, a threshold, repeats and crashes."""
     duel = small_track(folder, REFERENCES, Often=OFTEN, Overall=OVERALL, Twin=OVERALL)
     omkg.evaluate(*duel, "duel", blind=True, store=store)
+    printed = "system,test,f1\nBrief,one,0.8\nWhole,one,0.7\nWhole,two,0.5\nVague,one,<0.9\n"
+    omkg.import_table(write(folder / "printed.csv", printed), "printed", track="paper", store=store)
     guesses = (
         "source\ttarget\tconfidence\nhttp://s#Sure\thttp://t#Sure\t0.9\nhttp://s#Vague\thttp://t#Vague\t0.3\n"
     )
@@ -184,8 +186,7 @@ def test_from_the_home_page_to_a_wrong_cell(page, audit):
         "Eager F1 0.780"
     )
     audit(page)
-    # DISO's table has LogMapLLM on two pairs only.
-    expect(page.locator("dd", has_text="oaei-2026-diso-repaired")).to_contain_text("on 2 of 6 cases")
+    expect(page.locator("dd", has_text="printed")).to_contain_text("Brief F1 0.800 on 1 of 2 cases")
     follow(page, "conference")
     expect(page.get_by_role("row", name="oaei-2018-conference")).to_contain_text("SANOM F1 0.770")
     page.go_back()
