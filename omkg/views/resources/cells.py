@@ -7,11 +7,12 @@ from omkg.graph.sparql.reader import Reader
 from omkg.graph.sparql.text import bind, with_prefixes
 from omkg.graph.terms import Iri, known
 from omkg.model.rows import Row
+from omkg.views.resources.mistakes import mistake_clauses
 
 # Stands beside the verdicts, for the cells below the threshold.
 CUT = "cut"
 # The page is cut before the details are fetched, which is several times quicker on a large alignment.
-_CELLS = """SELECT ($verdict AS ?verdict) ?source ?relation ?target ?confidence ?source_label ?target_label
+_CELLS = """SELECT ($verdict AS ?verdict) ?source ?relation ?target ?confidence ?source_label ?target_label%s
 WHERE {
   {
     SELECT ?cell ?source WHERE {
@@ -21,7 +22,7 @@ WHERE {
   }
   GRAPH $graph { ?cell align:entity2 ?target ; align:relation ?relation ; align:measure ?confidence }
   OPTIONAL { GRAPH $graph { ?cell omkg:label1 ?source_label } }
-  OPTIONAL { GRAPH $graph { ?cell omkg:label2 ?target_label } }
+  OPTIONAL { GRAPH $graph { ?cell omkg:label2 ?target_label } }%s
 }%s
 """
 _ORDER = " ORDER BY ?source ?cell"
@@ -32,13 +33,16 @@ _CONTAINING = """
       }"""
 
 
-def cells_query(reader: Reader, run: Iri, verdict: str, text: str = "", page: range | None = None) -> str:
+def cells_query(
+    reader: Reader, run: Iri, verdict: str, text: str = "", page: range | None = None, *, why: bool = True
+) -> str:
     """The cells with one verdict whose IRIs or labels contain the text."""
     holder, link = (cut_iri(run), CUT_LINK) if verdict == CUT else (alignment_iri(run), LINKS[verdict])
     values = {"alignment": holder, "link": known(link), "verdict": verdict}
     values["graph"] = reference_iri(reader.value(run, "omkg:test")) if verdict == "missed" else holder
     cut = f"{_ORDER} LIMIT {len(page)} OFFSET {page.start}" if page else ""
-    query = _CELLS % (_CONTAINING if text else "", cut, _ORDER if page else "")
+    variables, mistake = mistake_clauses(reader, run, verdict) if why else ("", "")
+    query = _CELLS % (variables, _CONTAINING if text else "", cut, mistake, _ORDER if page else "")
     return with_prefixes(bind(query, {**values, "text": text.lower()} if text else values))
 
 
@@ -54,7 +58,7 @@ def _counts(reader: Reader, holder: Iri, links: Mapping[str, str]) -> dict[str, 
     return {verdict: counts.get(known(link), 0) for verdict, link in links.items()}
 
 
-def cell_rows(reader: Reader, run: Iri, verdict: str) -> list[Row]:
+def cell_rows(reader: Reader, run: Iri, verdict: str, *, why: bool = False) -> list[Row]:
     """Sorted here, since Oxigraph reads a text from disk each time that it compares two."""
-    rows = reader.select(cells_query(reader, run, verdict))
+    rows = reader.select(cells_query(reader, run, verdict, why=why))
     return sorted(rows, key=lambda row: (row["source"], row["target"], row["relation"]))
