@@ -34,8 +34,7 @@ class ResultFile:
     @property
     def steps(self) -> tuple[str, ...]:
         """The folders that lead to it and then its stem, as far as they may name a system or a case."""
-        *folders, name = map(unquote, self.path.split("/"))
-        stem = split_name(name)[0]
+        *folders, stem = map(unquote, [*self.path.split("/")[:-1], split_name(self.path)[0]])
         named = (folder for folder in folders if folder != "component")
         return self.root, *named, *([] if stem.lower() in _ANONYMOUS else [stem])
 
