@@ -112,6 +112,7 @@ def score_upload(
                 case,
                 campaign.profile or Profile(),
                 [(Submission(team, case.name, documents[case.name]), ids)],
+                with_mistakes=True,
             )
         )
         for case in stored_track(reader, files, campaign.track, campaign.tests).cases
