@@ -15,6 +15,7 @@ from .model.notices import Notice as Notice
 from .model.profile import Profile as Profile
 from .model.table import Table as Table
 from .service.app import create_app as create_app
+from .service.site.writing import site as site
 from .store.store import Store as Store
 from .views.plots.canvas import Picture as Picture
 from .views.ranking.tables import Ranking as Ranking
@@ -38,6 +39,7 @@ from .workflows.analysis.plot import plot as plot
 from .workflows.analysis.query import query as query
 from .workflows.analysis.report import report as report
 from .workflows.analysis.view import view as view
+from .workflows.campaigns.describe import describe as describe
 from .workflows.campaigns.evaluate import evaluate as evaluate
 from .workflows.campaigns.measure import measure as measure
 from .workflows.campaigns.published import import_table as import_table

@@ -49,6 +49,8 @@ JOBS = {
     },
     "Share": {
         "serve": ("serve:serve", "Serve the store: web pages, SPARQL and linked data."),
+        "site": ("site:site", "Write the public pages as files for a static host."),
+        "describe": ("site:describe", "Set the text on a campaign's page."),
         "access": ("store:access", "Make something private, or release it."),
         "publish": ("federation:publish", "Send the public graphs to a Graph Store server."),
         "harvest": ("federation:harvest", "Copy another repository's results."),

@@ -25,7 +25,7 @@ def _timeout(default: float) -> Callable[[options.Command], options.Command]:
 @options.prints_table
 @options.with_store
 def harvest(**given: Any) -> Table:
-    """Copy the results at a SPARQL endpoint or in a dump. Doing it again replaces the copy."""
+    """Copy the results at a SPARQL endpoint, on a static site or in a dump. Doing it again replaces the copy."""
     return harvest_results(**given)
 
 

@@ -39,6 +39,8 @@ class HttpRequest:
     path: str
     arguments: Mapping[str, list[str]] = field(default_factory=dict)
     accept: str = ""
+    # Whether the reply becomes a file of a static site, where nothing can be asked of a server.
+    static: bool = False
 
     @property
     def is_query(self) -> bool:

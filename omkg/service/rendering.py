@@ -22,6 +22,7 @@ from omkg.model.notices import plural
 from omkg.model.table import Table
 from omkg.model.version import VERSION
 from omkg.service.messages import HTML, HttpReply, HttpRequest
+from omkg.service.prose import passages
 from omkg.views.tables.formats import FORMATS, TableFormat, render
 
 RDF_TYPES = {
@@ -44,7 +45,7 @@ def _environment() -> jinja2.Environment:
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     environment.filters.update(
-        compact=compact, local_name=local_name, plural=plural, shown=text_of, slug=slug
+        compact=compact, local_name=local_name, passages=passages, plural=plural, shown=text_of, slug=slug
     )
     environment.tests["iri"] = lambda value: isinstance(value, Iri)
     environment.globals["version"] = VERSION

@@ -90,4 +90,4 @@ class Endpoint:
             return pyoxigraph.parse_query_results(answer.body, QueryResultsFormat.JSON)
         if answer.media_type in ("text/turtle", "application/n-triples"):
             return (quad.triple for quad in pyoxigraph.parse(answer.body, RdfFormat.TURTLE))
-        raise RemoteError(f"{self.url} is not a SPARQL endpoint: it answered with {answer.media_type}")
+        raise RemoteError(f"{self.url} is not a SPARQL endpoint: it answered with {answer.media_type}", 200)

@@ -40,9 +40,8 @@ def _tracks(reader: Reader) -> dict[tuple[str, Iri], dict[int | None, list[Lead]
 
 
 def catalogue(reader: Reader, request: HttpRequest) -> HttpReply:
-    return turtle_reply(
-        describe_catalogue(reader, request.origin, DUMP_TYPES), request.format(RDF_TYPES), request
-    )
+    dumps = {f"dump?format={name}": media_type for name, media_type in DUMP_TYPES.items()}
+    return turtle_reply(describe_catalogue(reader, request.origin, dumps), request.format(RDF_TYPES), request)
 
 
 def search(reader: Reader, request: HttpRequest) -> HttpReply:

@@ -21,6 +21,8 @@ from omkg.views.resources.blindness import is_blind
 from omkg.views.resources.cells import cell_counts, cells_query
 
 _PAGE = 50
+# A static site has one page for each verdict.
+_STATIC_PAGE = 2000
 _REPEATS = """SELECT ?iri ?repeat ?status ?name {
     ?iri omkg:belongsTo $test .
     GRAPH ?iri { ?iri omkg:system $system ; omkg:campaign $campaign ; omkg:repeat ?repeat ; omkg:status ?status }
@@ -83,16 +85,17 @@ def _cells(reader: Reader, request: HttpRequest, iri: Iri) -> dict[str, Any]:
         raise unknown("verdict", verdict, counts)
     asked = request.one("page")[:8]
     number = max(1, int(asked)) if asked.isdecimal() else 1
+    size = _STATIC_PAGE if request.static else _PAGE
     # One more than fits shows whether there is a next page.
     query = cells_query(
-        reader, iri, verdict, request.one("q").strip(), range(_PAGE * (number - 1), _PAGE * number + 1)
+        reader, iri, verdict, request.one("q").strip(), range(size * (number - 1), size * number + 1)
     )
     rows = reader.select(query)
     return {
         "counts": counts,
         "verdict": verdict,
         "page": number,
-        "rows": rows[:_PAGE],
-        "more": len(rows) > _PAGE,
+        "rows": rows[:size],
+        "more": len(rows) > size,
         "query": query,
     }

@@ -1,6 +1,7 @@
 """Copying another repository's results."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import Request
@@ -10,6 +11,7 @@ from pyoxigraph import Quad
 
 from omkg.formats.files import built_in, read_bytes, read_text, split_name, unpacked
 from omkg.graph.copying import as_text, staged, triples_of
+from omkg.graph.federation.catalogue import SITE_DUMP, SITE_VOID
 from omkg.graph.federation.harvested import harvestable, open_harvest, put_harvested
 from omkg.graph.federation.mapped import apply_mapping, put_mapped
 from omkg.graph.interpretations.requests import keep_requests
@@ -20,7 +22,7 @@ from omkg.graph.sparql.library import named_query
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.sparql.text import bind
 from omkg.graph.terms import Iri
-from omkg.model.errors import OmkgError
+from omkg.model.errors import OmkgError, RemoteError
 from omkg.model.location import StoreLike
 from omkg.model.notices import notify, progress
 from omkg.model.table import Table
@@ -30,6 +32,8 @@ from omkg.store.migration import upgraded
 from omkg.store.store import Store
 
 _GRAPHS_AT_ONCE = 100
+# What static hosts say to a POST. 200 is a page in place of results.
+_NO_ENDPOINT = (200, 301, 302, 307, 308, 403, 404, 405, 501)
 _DUMP = re.compile(r"/dump$|\.(nq|trig|ttl|nt|rdf|jsonld)(\.gz)?$")
 
 
@@ -41,7 +45,7 @@ def harvest(
     timeout: Amount = 60,
     store: StoreLike = None,
 ) -> Table:
-    """From a SPARQL endpoint or a dump. Each campaign arrives as `its name@name`; harvesting again replaces them.
+    """From an endpoint, a static site or a dump. Campaigns arrive as `its name@name`; harvesting again replaces them.
 
     `mapping` is a CONSTRUCT query for another vocabulary: a file, or `gerbil`.
 
@@ -53,8 +57,8 @@ def harvest(
     home, location = Store.at(store), str(origin)
     remote = location.startswith(("http://", "https://"))
     name = name or (urlsplit(location).netloc if remote else split_name(location)[0])
-    source = _open(location, remote, seconds(timeout))
     if mapping:
+        source = _open(location, remote, seconds(timeout))
         results = apply_mapping(_mapping_text(mapping), source)
         if not results:
             raise OmkgError(f"the mapping finds no result in {location}")
@@ -63,7 +67,7 @@ def harvest(
                 put_mapped(change, iri, name, results)
                 keep_requests(change)
     else:
-        repository = _repository(source, location, home)
+        source, repository = _find(location, remote, seconds(timeout), home)
         theirs = (
             _download(source, repository.iri)
             if isinstance(source, Endpoint)
@@ -96,6 +100,27 @@ def _open(location: str, remote: bool, timeout: float) -> Endpoint | Reader:
     return Endpoint(
         location.rstrip("/") + "/sparql" if location.endswith("/") or not path else location, timeout
     )
+
+
+def _find(location: str, remote: bool, timeout: float, home: Store) -> tuple[Endpoint | Reader, Repository]:
+    """Another omkg's data. Where an address answers but is no endpoint, it may be a static site's."""
+
+    def at(place: str) -> tuple[Endpoint | Reader, Repository]:
+        source = _open(place, remote, timeout)
+        return source, _repository(source, location, home)
+
+    above, _, last = location.rpartition("/")
+    if not remote and Path(location).is_dir():
+        return at(str(Path(location) / SITE_DUMP))
+    if remote and last in ("index.html", SITE_VOID):
+        return at(f"{above}/{SITE_DUMP}")
+    try:
+        return at(location)
+    except RemoteError as error:
+        if error.status in _NO_ENDPOINT and not _DUMP.search(location):
+            with suppress(RemoteError):
+                return at(f"{location.rstrip('/')}/{SITE_DUMP}")
+        raise
 
 
 def _mapping_text(mapping: str | Path) -> str:

@@ -1,0 +1,1 @@
+"""The public side as files, for any static host."""
