@@ -10,7 +10,8 @@ import urllib.error
 import urllib.parse
 import urllib.request
 from contextlib import closing, contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from functools import partial
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 
 def free_port():
@@ -89,7 +90,13 @@ def mock(respond):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with _listening(Handler) as address:
+        yield address
+
+
+@contextmanager
+def _listening(handler):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
@@ -109,4 +116,20 @@ def proxy(prefix, port):
             return reply.status, dict(reply.getheaders()), reply.read()
 
     with mock(forward) as address:
+        yield address + prefix
+
+
+@contextmanager
+def static_host(folder, prefix):
+    """Python's own file server, which shows the folder under a path prefix. Gives that address."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def translate_path(self, path):
+            inside = path.startswith(prefix + "/")
+            return super().translate_path(path.removeprefix(prefix)) if inside else ""
+
+        def log_message(self, *_):
+            pass
+
+    with _listening(partial(Handler, directory=folder)) as address:
         yield address + prefix

@@ -12,6 +12,7 @@ from omkg.service.messages import HttpReply, HttpRequest
 from omkg.service.settings import Settings
 from omkg.service.site.layout import Address, Layout
 from omkg.service.site.links import Target, relinked
+from omkg.service.site.plots import KeptPlots
 
 _SETTINGS = Settings(result_size=sys.maxsize)
 
@@ -19,8 +20,10 @@ _SETTINGS = Settings(result_size=sys.maxsize)
 class Crawl:
     """Hands each file to `keep`, with its name. Those named in `given` are there already."""
 
-    def __init__(self, reader: Reader, given: list[str], keep: Callable[[str, bytes], None]) -> None:
-        self._reader, self._keep, self._layout = reader, keep, Layout(reader)
+    def __init__(
+        self, reader: Reader, plots: KeptPlots, given: list[str], keep: Callable[[str, bytes], None]
+    ) -> None:
+        self._reader, self._plots, self._keep, self._layout = reader, plots, keep, Layout(reader)
         self._given = {f"/{name}": Target(name) for name in given}
         pages = self._layout.versions() | self._layout.pages
         self._found: dict[Address, Target | None] = {address: Target(name) for address, name in pages.items()}
@@ -53,13 +56,16 @@ class Crawl:
         if (name := self._layout.download(address, page)) is None:
             return None
         try:
-            reply = _reply(self._reader, address)
+            reply = self._plot(address, name) if address.path == "/plot" else _reply(self._reader, address)
         except OmkgError as error:
             # Such as SSSOM, for an alignment with complex cells.
             notify(f"{name} is left out: {error}")
             return None
         self._keep(name, reply.body)
         return Target(name, reply.filename)
+
+    def _plot(self, address: Address, name: str) -> HttpReply:
+        return HttpReply(self._plots.plot(address, name, lambda: _reply(self._reader, address).body))
 
 
 def _reply(reader: Reader, address: Address) -> HttpReply:

@@ -5,7 +5,7 @@ import filecmp
 import os
 import re
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -47,6 +47,12 @@ def recorded(folder: Path) -> set[str]:
     if heading != _HEADING or not all(map(_OWN_NAME.fullmatch, names)):
         raise OmkgError(f"{folder / RECORD} is damaged; put it back, or write the site to an empty folder")
     return set(names)
+
+
+def own_files(folder: Path) -> Callable[[str], bytes]:
+    """Gives what omkg wrote under a name, or nothing."""
+    own = recorded(folder)
+    return lambda name: (folder / name).read_bytes() if name in own and (folder / name).is_file() else b""
 
 
 def check_free(folder: Path, names: Collection[str]) -> None:

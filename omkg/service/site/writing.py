@@ -5,6 +5,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from omkg.execution.jobs import noting, retold
 from omkg.formats.files import built_in
 from omkg.graph.change import DEFAULT_BASE
 from omkg.graph.federation.catalogue import SITE_DUMP, SITE_VOID
@@ -15,8 +16,10 @@ from omkg.model.notices import notify
 from omkg.model.table import Table
 from omkg.service.site.crawl import Crawl
 from omkg.service.site.data import void, write_dump
-from omkg.service.site.folder import NO_JEKYLL, check_free, locked, recorded, update
+from omkg.service.site.folder import NO_JEKYLL, check_free, locked, own_files, recorded, update
+from omkg.service.site.memory import RememberingReader
 from omkg.service.site.names import INDEX
+from omkg.service.site.plots import KeptPlots
 from omkg.store.store import Store
 
 _ASSETS = ("static/icon.svg", "static/omkg.css", "static/omkg.js")
@@ -39,8 +42,12 @@ def site(folder: str | Path, *, store: StoreLike = None) -> Table:
         with locked(target), tempfile.TemporaryDirectory(prefix="omkg-site-") as scratch:
             check_free(target, [INDEX])
             draft = Path(scratch)
-            with home.read_public() as reader:
-                _draft(reader, draft)
+            public, revisions = home.open_public()
+            with public, RememberingReader(public) as reader:
+                plots = KeptPlots(reader, revisions, own_files(target))
+                _, notices = noting(partial(_draft, reader, plots), draft)
+            # Many files may give cause for the same one.
+            retold(None, list(dict.fromkeys(notices)))
             if _needs_no_jekyll(target):
                 (draft / NO_JEKYLL).touch()
             return Table.of([{"folder": str(target), **_extent(draft), **update(target, draft)._asdict()}])
@@ -56,7 +63,7 @@ def _check_apart(folder: Path, home: Store) -> None:
         raise OmkgError(f"{folder} is inside the store; choose another folder")
 
 
-def _draft(reader: Reader, draft: Path) -> None:
+def _draft(reader: Reader, plots: KeptPlots, draft: Path) -> None:
     if reader.base == DEFAULT_BASE:
         notify(
             f"the site's IRIs start with {reader.base}; `omkg init --base-iri ADDRESS` moves them to where it will be"
@@ -67,7 +74,7 @@ def _draft(reader: Reader, draft: Path) -> None:
     with (draft / SITE_DUMP).open("wb") as file:
         write_dump(reader, file)
     _keep(draft, SITE_VOID, void(reader))
-    Crawl(reader, [*_ASSETS, SITE_DUMP, SITE_VOID], partial(_keep, draft)).run()
+    Crawl(reader, plots, [*_ASSETS, SITE_DUMP, SITE_VOID], partial(_keep, draft)).run()
 
 
 def _keep(draft: Path, name: str, content: bytes) -> None:

@@ -188,6 +188,11 @@ def draw_selection(
         return Picture(axes.figure, tuple(notes)) if title is None else finish(axes, title, notes)
 
 
+def campaigns_drawn(reader: Reader, kind: str, named: Sequence[str], systems: Names = ()) -> Sequence[str]:
+    """The campaigns whose results `draw` shows, when it is given these."""
+    return _years_of(reader, named, systems) if kind == "years" and len(named) < 2 else named
+
+
 def _years_of(reader: Reader, named: Sequence[str], systems: Names) -> list[str]:
     """The campaigns to draw when at most one is named."""
     found = over_the_years(reader, [read_campaign(reader, name).name for name in named])
