@@ -164,13 +164,20 @@ def jobs(
         if _is_news(submission, stored.get(submission.key), reader, files):
             wanted[submission.test].append((submission, measure_ids(families)))
             stored.pop(submission.key, None)
+    with_new_cells = {*wanted, *evaluation.mended}
     for run in stored.values():
         if run.can_be_scored and (
             lacking := [each for each in families if _lacks(reader, evaluation, run, each)]
         ):
             wanted[run.test_name].append((run.submission(files), measure_ids(lacking)))
     return [
-        ScoringJob(case, campaign.profile or Profile(), wanted[case.name], inputs=evaluation.inputs)
+        ScoringJob(
+            case,
+            campaign.profile or Profile(),
+            wanted[case.name],
+            inputs=evaluation.inputs,
+            with_mistakes=case.name in with_new_cells,
+        )
         for case in evaluation.track.cases
         if wanted[case.name]
         or not reader.has(campaign.tests[case.name])
