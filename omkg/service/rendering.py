@@ -45,9 +45,10 @@ def _environment() -> jinja2.Environment:
         loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     environment.filters.update(
-        compact=compact, local_name=local_name, passages=passages, plural=plural, shown=text_of, slug=slug
+        compact=compact, local_name=local_name, plural=plural, shown=text_of, slug=slug
     )
     environment.tests["iri"] = lambda value: isinstance(value, Iri)
+    environment.filters["passages"] = passages
     environment.globals["version"] = VERSION
     return environment
 

@@ -9,6 +9,7 @@ from omkg.model.errors import OmkgError
 from omkg.model.notices import notify, progress
 from omkg.service.app import ROUTES
 from omkg.service.messages import HttpReply, HttpRequest
+from omkg.service.rendering import error_reply
 from omkg.service.settings import Settings
 from omkg.service.site.layout import Address, Layout
 from omkg.service.site.links import Target, relinked
@@ -35,7 +36,12 @@ class Crawl:
 
     def _page(self, address: Address, name: str) -> None:
         tabs: dict[Address, str] = {}
-        page = _reply(self._reader, address).body
+        try:
+            page = _reply(self._reader, address).body
+        except OmkgError as error:
+            # As the service would. Stopping here would keep what is withdrawn on the site.
+            notify(f"{name} only says: {error}")
+            page = error_reply(_request(address), 404, str(error)).body
         self._keep(name, relinked(page, name, partial(self._locate, name, tabs)))
         for tab in tabs.items():
             self._page(*tab)
@@ -68,8 +74,11 @@ class Crawl:
         return HttpReply(self._plots.plot(address, name, lambda: _reply(self._reader, address).body))
 
 
-def _reply(reader: Reader, address: Address) -> HttpReply:
+def _request(address: Address) -> HttpRequest:
     arguments = {name: address.all(name) for name, _ in address.arguments}
-    request = HttpRequest(_SETTINGS, "", "", address.path, arguments, "text/html", static=True)
+    return HttpRequest(_SETTINGS, "", "", address.path, arguments, "text/html", static=True)
+
+
+def _reply(reader: Reader, address: Address) -> HttpReply:
     rule = "/query/<name>" if address.path.startswith("/query/") else address.path
-    return ROUTES.get(rule, ROUTES["/<path:path>"])(reader, request)
+    return ROUTES.get(rule, ROUTES["/<path:path>"])(reader, _request(address))

@@ -10,8 +10,8 @@ from omkg.graph.sparql.reader import Reader
 from omkg.model.namespaces import PREFIXES, PROLOGUE
 from omkg.service.rendering import DUMP_TYPES
 
-# Stands for the site's address, which is not known.
-_HERE = "http://site.invalid"
+# Stands for the site's address, which is not known. With a usual scheme, other IRIs would become relative too.
+_HERE = "omkg-site://here"
 
 
 def write_dump(reader: Reader, file: IO[bytes]) -> None:

@@ -13,6 +13,7 @@ from support import small_track, write
 
 import omkg
 
+VOID = "http://rdfs.org/ns/void#"
 LONG = "Long" * 20
 TEXT = """Run by <script>alert(1)</script> {{ us }}, see [the rules](https://example.org/a_(b)).
 
@@ -132,13 +133,15 @@ def test_another_omkg_harvests_it_from_a_static_host_under_a_path(written):
     assert omkg.view("open@theirs")["f1"] == omkg.view("open", store=written.store)["f1"]
     with pytest.raises(omkg.OmkgError, match="was harvested"):
         omkg.describe("open@theirs", "Ours now")
+
+
+def test_the_void_description_holds_under_any_address(written):
+    address = "https://example.net/some/path"
     described = parse(
         path=written.folder / "void.ttl", format=RdfFormat.TURTLE, base_iri=f"{address}/void.ttl"
     )
-    offered = [
-        q.object.value for q in described if q.predicate.value.endswith(("dataDump", "sparqlEndpoint"))
-    ]
-    assert offered == [f"{address}/dump.nq.gz"]
+    said = {q.predicate.value: q.object.value for q in described}
+    assert said[f"{VOID}dataDump"] == f"{address}/dump.nq.gz" and f"{VOID}sparqlEndpoint" not in said
 
 
 def test_a_folder_that_holds_the_store_is_refused(written):
