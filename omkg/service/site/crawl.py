@@ -11,7 +11,7 @@ from omkg.service.app import ROUTES
 from omkg.service.messages import HttpReply, HttpRequest
 from omkg.service.rendering import error_reply
 from omkg.service.settings import Settings
-from omkg.service.site.layout import Address, Layout
+from omkg.service.site.layout import Address, SiteLayout
 from omkg.service.site.links import Target, relinked
 from omkg.service.site.plots import KeptPlots
 
@@ -24,7 +24,7 @@ class Crawl:
     def __init__(
         self, reader: Reader, plots: KeptPlots, given: list[str], keep: Callable[[str, bytes], None]
     ) -> None:
-        self._reader, self._plots, self._keep, self._layout = reader, plots, keep, Layout(reader)
+        self._reader, self._plots, self._keep, self._layout = reader, plots, keep, SiteLayout(reader)
         self._given = {f"/{name}": Target(name) for name in given}
         pages = self._layout.versions() | self._layout.pages
         self._found: dict[Address, Target | None] = {address: Target(name) for address, name in pages.items()}

@@ -40,7 +40,7 @@ class Address:
         return Address(self.path, (*others, ("format", name)))
 
 
-class Layout:
+class SiteLayout:
     """Each page has a folder. Its tabs, plots and downloads stand beside it."""
 
     def __init__(self, reader: Reader) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from omkg.graph.terms import unslug
 from omkg.model.digests import text_digest
@@ -23,7 +24,8 @@ def portable(name: str) -> str:
 def with_digest(name: str, identity: str) -> str:
     """The name's first words, and a digest of what tells it from its like."""
     digest = text_digest(identity, 10)
-    words = "-".join(re.findall("[A-Za-z0-9]+", unslug(name)))
+    unaccented = normalize("NFKD", unslug(name)).encode("ascii", "ignore").decode()
+    words = "-".join(re.findall("[A-Za-z0-9]+", unaccented))
     return f"{words[: _LONGEST - len(digest) - 1]}-{digest}".lstrip("-")
 
 

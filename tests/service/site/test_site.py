@@ -50,16 +50,17 @@ def crawl(folder):
     found, pending = {}, [(folder / "index.html", "")]
     while pending:
         path, anchor = pending.pop()
-        assert path.is_file() and path.is_relative_to(folder), path
         if path not in found:
-            page = found[path] = html.parse(path) if path.suffix == ".html" else None
-            links = map(urlsplit, page.xpath("//@href | //@src") if page else ())
-            for link in (link for link in links if link.scheme not in ("http", "https")):
+            assert path.is_file() and path.is_relative_to(folder), path
+            page = html.parse(path) if path.suffix == ".html" else None
+            found[path] = set(page.xpath("//@id") if page else ())
+            links = map(urlsplit, set(page.xpath("//@href | //@src")) if page else ())
+            for link in (link for link in links if link.scheme not in ("http", "https", "mailto")):
                 assert not (link.scheme or link.query or link.path.startswith("/")), (path, link)
                 pending.append(
                     ((path.parent / unquote(link.path)).resolve() if link.path else path, link.fragment)
                 )
-        assert not anchor or found[path].xpath("//*[@id = $id]", id=anchor), (path, anchor)
+        assert not anchor or anchor in found[path], (path, anchor)
     return found
 
 
