@@ -23,6 +23,7 @@ from omkg.model.notices import plural
 from omkg.model.table import Table
 from omkg.model.version import VERSION
 from omkg.service.messages import HTML, HttpReply, HttpRequest
+from omkg.service.prose import passages
 from omkg.views.tables.formats import FORMATS, TableFormat, render
 
 RDF_TYPES = {
@@ -48,6 +49,7 @@ def _environment() -> jinja2.Environment:
         compact=compact, local_name=local_name, plural=plural, shown=text_of, slug=slug, time=shown_time
     )
     environment.tests["iri"] = lambda value: isinstance(value, Iri)
+    environment.filters["passages"] = passages
     environment.globals["version"] = VERSION
     return environment
 
