@@ -126,11 +126,13 @@ _CONVERSIONS[XSD + "boolean"] = lambda text: text in ("true", "1")
 
 def value_of(found: object) -> Any:
     """A term as a Python value: numbers as numbers, IRIs as Iri, anything else as its text."""
+    if found is None:
+        return None
+    if isinstance(found, NamedNode):
+        return Iri(found.value)
     if isinstance(found, Literal):
         try:
             return _CONVERSIONS.get(found.datatype.value, str)(found.value)
         except ValueError:
             return found.value
-    if isinstance(found, NamedNode):
-        return Iri(found.value)
-    return f"_:{found.value}" if isinstance(found, BlankNode) else None if found is None else str(found)
+    return f"_:{found.value}" if isinstance(found, BlankNode) else str(found)

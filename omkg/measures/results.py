@@ -1,8 +1,7 @@
 """One system's results on some test cases, whether they come from files or from a store."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 
 from omkg.measures.aggregation import HEADLINE, Cubes, Repeats, bound_of, home_of, is_macro, is_unknown, total
@@ -18,19 +17,9 @@ from omkg.model.track import FAILURES, OK, UNREADABLE, Submission
 _SPOILT_BY_FAILURE = {family.id for family in (*EFFICIENCY, *USAGE)}
 
 
-@dataclass(frozen=True)
-class Errors:
-    """Where a system departs from one case's reference."""
-
-    missed: Set[Cell]
-    wrong: Set[Cell]
-
-    @classmethod
-    def of(cls, missed: Iterable[Cell], wrong: Iterable[Cell], compare_relations: bool) -> "Errors":
-        """Where the profile ignores relations, two cells on the same entities are the same error."""
-        return cls(
-            set(missed), set(wrong) if compare_relations else {(*cell[:2], EQUIVALENT) for cell in wrong}
-        )
+def distinct_errors(cells: Iterable[Cell], verdict: str, compare_relations: bool) -> set[Cell]:
+    """Where the profile ignores relations, two wrong cells on the same entities are the same error."""
+    return set(cells) if compare_relations or verdict == "missed" else {(*c[:2], EQUIVALENT) for c in cells}
 
 
 class SystemResults(ABC):
@@ -65,8 +54,12 @@ class SystemResults(ABC):
         """Whether its errors can be seen. They cannot for published figures, or on a blind case."""
 
     @abstractmethod
-    def errors(self, test: str) -> Errors:
-        """Those of its first run on the case."""
+    def errors(self, test: str, verdict: str) -> Set[Cell]:
+        """The missed or the wrong cells of its first run on the case."""
+
+    def error_keys(self, test: str, verdict: str) -> Set[Hashable]:
+        """A key for each of those, the same for every system of one comparison. It may be quicker to find."""
+        return self.errors(test, verdict)
 
     @abstractmethod
     def labels(self, test: str) -> Mapping[str, str]:

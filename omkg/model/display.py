@@ -1,8 +1,10 @@
 """A table as people read it: rounded, bounds marked, and the best in each column known."""
 
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import repeat
+from operator import itemgetter
 from typing import Any, Protocol
 
 from omkg.model.measure import SAME_SCORE, Measure
@@ -64,23 +66,30 @@ def numeric_columns(table: Tabular) -> set[str]:
     return {
         name
         for name in table.columns
-        if name in table.measures or any(is_number(r[name]) for r in table.rows)
+        if name in table.measures or any(map(is_number, _one_of_each_type(table.rows, name)))
     }
+
+
+def _one_of_each_type(rows: Sequence[Row], name: str) -> Iterable[Any]:
+    values = list(map(itemgetter(name), rows))
+    return dict(zip(map(type, values), values, strict=True)).values()
 
 
 def shown_rows(table: Tabular, most: int | None = None) -> list[list[Shown]]:
     names, numeric, best = shown_columns(table), numeric_columns(table), best_of(table)
+    rows = table.rows[:most]
+    texts = {name: _texts(rows, name, table, name in numeric) for name in names}
     return [
-        [
-            Shown(
-                _value(row, name, table.measures.get(name), name in numeric),
-                name in numeric,
-                (index, name) in best,
-            )
-            for name in names
-        ]
-        for index, row in enumerate(table.rows[:most])
+        [Shown(texts[name][index], name in numeric, (index, name) in best) for name in names]
+        for index in range(len(rows))
     ]
+
+
+def _texts(rows: Sequence[Row], name: str, table: Tabular, numeric: bool) -> list[str]:
+    if name in table.measures or name + BOUND_SUFFIX in table.columns:
+        return [_value(row, name, table.measures.get(name), numeric) for row in rows]
+    values = map(itemgetter(name), rows)
+    return [value if isinstance(value, str) else text_of(value, numeric) for value in values]
 
 
 def _value(row: Row, name: str, measure: Measure | None, numeric: bool) -> str:
@@ -132,23 +141,23 @@ def best_cells(table: Tabular, conditions: Sequence[str]) -> set[tuple[int, str]
 
 def as_text(table: Tabular, most: int | None = None) -> str:
     """In aligned columns. With `most`, only so many rows, and long values are cut."""
-    names, numeric = shown_columns(table), numeric_columns(table)
-    grid = [
-        list(map(printable, names)),
-        *([printable(c.text) for c in row] for row in shown_rows(table, most)),
+    numeric, rows = numeric_columns(table), table.rows[:most]
+    columns = [
+        _aligned([name, *_texts(rows, name, table, name in numeric)], name in numeric, cut=bool(most))
+        for name in shown_columns(table)
     ]
-    if most:
-        grid = [[text if len(text) <= 30 else f"…{text[-29:]}" for text in row] for row in grid]
-    widths = [min(_WIDEST, max(len(row[index]) for row in grid)) for index in range(len(names))]
-    grid.insert(1, ["─" * width for width in widths])
-    aligns = [str.rjust if name in numeric else str.ljust for name in names]
-    lines = (
-        "  ".join(align(text, width) for align, text, width in zip(aligns, row, widths, strict=True))
-        for row in grid
-    )
-    return "".join(line.rstrip() + "\n" for line in lines) + (
-        "…\n" if most and len(table.rows) > most else ""
-    )
+    lines = map("  ".join, zip(*columns, strict=True)) if columns else [""] * (len(rows) + 2)
+    return "\n".join(map(str.rstrip, lines)) + ("\n…\n" if most and len(table.rows) > most else "\n")
+
+
+def _aligned(texts: list[str], numeric: bool, cut: bool) -> list[str]:
+    """A heading, a rule and the values, all of one width."""
+    if not "".join(texts).isprintable():
+        texts = list(map(printable, texts))
+    if cut:
+        texts = [text if len(text) <= 30 else f"…{text[-29:]}" for text in texts]
+    width = min(_WIDEST, max(map(len, texts)))
+    return list(map(str.rjust if numeric else str.ljust, [texts[0], "─" * width, *texts[1:]], repeat(width)))
 
 
 def as_html(table: Tabular, most: int | None = None) -> str:

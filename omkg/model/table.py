@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING, Any, overload
 
 from omkg.model.display import as_html, as_text
@@ -48,8 +49,8 @@ class Table(Sequence[Row]):
     def of(cls, rows: Iterable[Row], columns: Iterable[str] = (), **details: Any) -> "Table":
         """From rows that may each lack some keys; `columns` come first."""
         listed = list(rows)
-        names = tuple(dict.fromkeys([*columns, *(name for row in listed for name in row)]))
-        return cls(names, tuple({name: row.get(name) for name in names} for row in listed), **details)
+        blank = dict.fromkeys(chain(columns, chain.from_iterable(listed)))
+        return cls(tuple(blank), tuple({**blank, **row} for row in listed), **details)
 
     @overload
     def __getitem__(self, index: int) -> Row: ...

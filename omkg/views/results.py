@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from omkg.graph.alignments.cells import LINKS, alignment_iri, read_cells
+from omkg.graph.alignments.cells import LINKS, alignment_iri, cell_digest, read_cell_digests, read_cells
 from omkg.graph.campaigns import Campaign, read_campaign
 from omkg.graph.campaigns.observations import read_scores
 from omkg.graph.campaigns.runs import StoredRun, read_runs
@@ -13,7 +13,8 @@ from omkg.graph.terms import Iri
 from omkg.graph.tools.systems import tool_names
 from omkg.measures.aggregation import Cubes, home_of
 from omkg.measures.catalogue import find_measure
-from omkg.measures.results import Errors, SystemResults
+from omkg.measures.results import SystemResults, distinct_errors
+from omkg.model.alignment import Cell
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.factors import Level
 from omkg.model.measure import Measure, leading_measure
@@ -49,7 +50,9 @@ class Participant(SystemResults):
     name: str
     stored: Sequence[StoredRun]
     kind: str = ALL
-    _errors: dict[str, Errors] = field(default_factory=dict, init=False, repr=False)
+    # By test case and verdict.
+    _errors: dict[tuple[str, str], set[Cell]] = field(default_factory=dict, init=False, repr=False)
+    _digests: dict[tuple[str, str], set[str]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def headline(self) -> Headline:
@@ -94,12 +97,24 @@ class Participant(SystemResults):
         """The data set that its values of the measure are read from."""
         return self.data_sets[home_of(measure, self.cubes) or ""].dataset
 
-    def errors(self, test: str) -> Errors:
-        if test not in self._errors:
-            iri, profile = alignment_iri(self.first_runs[test].iri), self.campaign.profile
-            missed, wrong = (read_cells(self.reader, iri, LINKS[verdict]) for verdict in ("missed", "wrong"))
-            self._errors[test] = Errors.of(missed, wrong, not profile or profile.compare_relations)
-        return self._errors[test]
+    @property
+    def _compares_relations(self) -> bool:
+        return not self.campaign.profile or self.campaign.profile.compare_relations
+
+    def errors(self, test: str, verdict: str) -> set[Cell]:
+        if (test, verdict) not in self._errors:
+            cells = read_cells(self.reader, alignment_iri(self.first_runs[test].iri), LINKS[verdict])
+            self._errors[test, verdict] = distinct_errors(cells, verdict, self._compares_relations)
+        return self._errors[test, verdict]
+
+    def error_keys(self, test: str, verdict: str) -> set[str]:
+        if (test, verdict) not in self._digests:
+            self._digests[test, verdict] = (
+                read_cell_digests(self.reader, alignment_iri(self.first_runs[test].iri), LINKS[verdict])
+                if self._compares_relations or verdict == "missed"
+                else set(map(cell_digest, self.errors(test, verdict)))
+            )
+        return self._digests[test, verdict]
 
     def labels(self, test: str) -> dict[str, str]:
         run = self.first_runs[test].iri

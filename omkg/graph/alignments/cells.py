@@ -1,5 +1,6 @@
 """Cells in the graph: a reference's, and each run's with their verdicts."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from hashlib import blake2b
@@ -7,6 +8,7 @@ from itertools import chain, islice
 
 from pyoxigraph import NamedNode, RdfFormat, Triple, parse
 
+from omkg.graph.alignments.patterns import cell_confidence, cell_parts, in_graph, is_worth_scanning
 from omkg.graph.change import Change
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, double, known, node, term
@@ -25,6 +27,7 @@ LINKS = {
 }
 CUT_LINK = "omkg:belowThreshold"
 _PIECE = 2000
+_DIGEST = re.compile("[0-9a-f]{16}")
 
 
 def alignment_iri(run: Iri) -> Iri:
@@ -41,9 +44,12 @@ def reference_iri(test: Iri) -> Iri:
     return test / "reference" / "alignment"
 
 
+def cell_digest(cell: Cell) -> str:
+    return blake2b("\n".join(cell).encode(errors="replace"), digest_size=8).hexdigest()
+
+
 def cell_iri(alignment: str, cell: Cell) -> Iri:
-    digest = blake2b("\n".join(cell).encode(errors="replace"), digest_size=8).hexdigest()
-    return Iri(f"{alignment}/{digest}")
+    return Iri(f"{alignment}/{cell_digest(cell)}")
 
 
 def put_reference(change: Change, test: Iri, guard: Iri, cells: Cells, labels: Labels) -> None:
@@ -112,19 +118,46 @@ def _entity(entity: str) -> str:
         return term(entity)
 
 
+def count_cells(reader: Reader, holder: Iri, link: str) -> int:
+    counting = f"SELECT (COUNT(*) AS ?cells) {{ GRAPH $holder {{ $holder {link} ?cell }} }}"
+    return reader.select(counting, holder=holder)[0]["cells"]
+
+
+def home_of_cells(reader: Reader, holder: Iri, link: str) -> Iri:
+    """The graph that describes the linked cells. Missed ones are the reference's."""
+    if link != LINKS["missed"]:
+        return holder
+    return reference_iri(reader.value(reader.value(holder, "prov:wasGeneratedBy"), "omkg:test"))
+
+
 def read_cells(reader: Reader, alignment: str, link: str = "?link") -> dict[Cell, float]:
     """The cells that an alignment links to. Without a link: its own, so not the ones that it missed."""
-    rows = reader.select(
-        f"""SELECT ?source ?target ?relation ?confidence {{
-            GRAPH $alignment {{ $alignment {link} ?cell }}
-            GRAPH {"?reference" if link == LINKS["missed"] else "$alignment"} {{
-                ?cell align:entity1 ?source ; align:entity2 ?target ; align:relation ?relation ;
-                    align:measure ?confidence
-            }}
-        }}""",
-        alignment=Iri(alignment),
+    holder = Iri(alignment)
+    if not (count := count_cells(reader, holder, link)):
+        return {}
+    graph = home_of_cells(reader, holder, link)
+    scan = is_worth_scanning(reader, graph, count)
+    patterns = [
+        in_graph("$holder", f"$holder {link} ?cell", scan=scan),
+        *cell_parts("$graph", scan=scan),
+        cell_confidence("$graph", scan=scan),
+    ]
+    query = f"SELECT ?source ?target ?relation ?confidence {{ {' '.join(patterns)} }}"
+    return {
+        (source.value, target.value, relation.value): float(confidence.value)
+        for source, target, relation, confidence in reader.solutions(query, holder=holder, graph=graph)
+    }
+
+
+def read_cell_digests(reader: Reader, alignment: Iri, link: str) -> set[str]:
+    """Enough to tell the linked cells apart. They stand in omkg's own IRIs, so no cell need be read."""
+    linked = reader.solutions(
+        f"SELECT ?cell {{ GRAPH $holder {{ $holder {link} ?cell }} }}", holder=alignment
     )
-    return {(str(row["source"]), str(row["target"]), row["relation"]): row["confidence"] for row in rows}
+    digests = {row[0].value.rpartition("/alignment/")[2] for row in linked}
+    if all(map(_DIGEST.fullmatch, digests)):
+        return digests
+    return set(map(cell_digest, read_cells(reader, alignment, link)))
 
 
 def read_stored_alignment(reader: Reader, alignment: str) -> Alignment:

@@ -42,6 +42,10 @@ class Reader:
         """The solutions of one of omkg's own queries, with `$name` bound to each parameter."""
         return table_of(self._run(query, parameters))
 
+    def solutions(self, query: str, /, **parameters: object) -> Iterator[Any]:
+        """The same as Oxigraph's own rows of terms, for answers that are too long to make a table of."""
+        return self._run(query, parameters)
+
     def ask(self, query: str, /, **parameters: object) -> bool:
         return bool(self._run(query, parameters))
 

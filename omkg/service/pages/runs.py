@@ -1,5 +1,6 @@
 """The page of a run: its scores, its cells, and its other repeats."""
 
+from functools import partial
 from typing import Any
 
 from omkg.graph.alignments.cells import alignment_iri
@@ -18,11 +19,13 @@ from omkg.views.cube.answer import answer
 from omkg.views.cube.conditions import Condition
 from omkg.views.cube.view import View
 from omkg.views.resources.blindness import is_blind
-from omkg.views.resources.cells import cell_counts, cells_query
+from omkg.views.resources.cells import cell_counts, page_query
 
 _PAGE = 50
 # A static site has one page for each verdict.
 _STATIC_PAGE = 2000
+# Sorting more cells than these would take longer than all the rest of the page.
+_SORTED = 2000
 _REPEATS = """SELECT ?iri ?repeat ?status ?name {
     ?iri omkg:belongsTo $test .
     GRAPH ?iri { ?iri omkg:system $system ; omkg:campaign $campaign ; omkg:repeat ?repeat ; omkg:status ?status }
@@ -87,16 +90,16 @@ def _cells(reader: Reader, request: HttpRequest, iri: Iri) -> dict[str, Any]:
     asked = request.one("page")[:8]
     number = max(1, int(asked)) if asked.isdecimal() else 1
     size = _STATIC_PAGE if request.static else _PAGE
-    # One more than fits shows whether there is a next page.
-    query = cells_query(
-        reader, iri, verdict, request.one("q").strip(), range(size * (number - 1), size * number + 1)
-    )
-    rows = reader.select(query)
+    text, in_order = request.one("q").strip(), request.static or counts[verdict] <= _SORTED
+    end, query_of = size * number, partial(page_query, reader, iri, verdict, text)
+    rows = reader.select(query := query_of(range(end - size, end), in_order=in_order))
+    more = len(rows) == size and counts[verdict] > end
     return {
         "counts": counts,
         "verdict": verdict,
         "page": number,
-        "rows": rows[:size],
-        "more": len(rows) > size,
+        "rows": rows,
+        "more": more and (not text or bool(reader.select(query_of(range(end, end + 1), in_order=False)))),
+        "in_order": in_order,
         "query": query,
     }

@@ -1,11 +1,10 @@
 """The tables of a comparison: its pairs with their significance, mean ranks, and the cells that differ."""
 
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from omkg.measures.results import SystemResults
-from omkg.model.alignment import Cell
 from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure
 from omkg.model.table import Table
@@ -157,17 +156,21 @@ def _any_absent(sides: Sequence[SystemResults]) -> bool:
     return any(side.absent for side in sides)
 
 
-def _errors(side: SystemResults, test: str, kind: str) -> Set[Cell]:
+def _with_cells(side: SystemResults) -> SystemResults:
     if not side.has_cells:
         raise OmkgError(f"the cells of {side.name} are not here: its results are published, or blind")
-    return getattr(side.errors(test), kind)
+    return side
 
 
 def _cell_wins(
     a: SystemResults, b: SystemResults, tests: Sequence[str], kinds: Sequence[str]
 ) -> tuple[int, int]:
     """How many errors only b made, and how many only a."""
-    made = [(_errors(a, test, kind), _errors(b, test, kind)) for test in tests for kind in kinds]
+    made = [
+        (_with_cells(a).error_keys(test, kind), _with_cells(b).error_keys(test, kind))
+        for test in tests
+        for kind in kinds
+    ]
     return sum(len(of_b - of_a) for of_a, of_b in made), sum(len(of_a - of_b) for of_a, of_b in made)
 
 
@@ -184,7 +187,7 @@ def cells_table(compared: SystemPairs) -> Table:
         for change, verdict, kind, worse in changes:
             erring, other = (b, a) if worse else (a, b)
             for test in compared.tests:
-                cells = sorted(_errors(erring, test, kind) - _errors(other, test, kind))
+                cells = sorted(_with_cells(erring).errors(test, kind) - _with_cells(other).errors(test, kind))
                 labels = erring.labels(test) if cells else {}
                 for source, target, relation in cells:
                     said = (

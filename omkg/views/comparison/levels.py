@@ -1,14 +1,15 @@
 """A factor's levels set against each other. Each meets the others under the same other factors, on the same case."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
 from omkg.measures.aggregation import Cubes
-from omkg.measures.results import Errors, SystemResults
+from omkg.measures.results import SystemResults
 from omkg.model import limits
+from omkg.model.alignment import Cell
 from omkg.model.errors import LimitError
 from omkg.model.factors import Level
 from omkg.model.measure import Measure
@@ -65,9 +66,13 @@ class LevelResults(SystemResults):
     def submissions(self) -> list[Submission]:
         return [run.submission for run in self.runs]
 
-    def errors(self, test: str) -> Errors:
+    def errors(self, test: str, verdict: str) -> Set[Cell]:
         system, case = self.trials[test]
-        return system.errors(case)
+        return system.errors(case, verdict)
+
+    def error_keys(self, test: str, verdict: str) -> Set[Hashable]:
+        system, case = self.trials[test]
+        return system.error_keys(case, verdict)
 
     def labels(self, test: str) -> Mapping[str, str]:
         system, case = self.trials[test]

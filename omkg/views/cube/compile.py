@@ -1,8 +1,8 @@
 """A planned view as one standard SPARQL 1.1 query.
 
 From the inside out: each cube is aggregated within each repeated run; the cubes are merged and the repeats
-averaged; then come second-order values and the order. Every pattern names its graph, so the query does not
-depend on what a server takes as its default graph.
+averaged; then come second-order values and the order. A plain leaderboard starts from the stored totals instead.
+Every pattern names its graph, so the query does not depend on what a server takes as its default graph.
 """
 
 from collections.abc import Iterator
@@ -28,7 +28,9 @@ _SIDES = ("lower", "upper")
 
 
 def compile_view(plan: QueryPlan) -> str:
-    rows = select([f"?{name}" for name in _columns(plan)], _merged(plan))
+    rows = select(
+        [f"?{name}" for name in _columns(plan)], _totals(plan) if plan.from_totals else _merged(plan)
+    )
     if plan.view.derive:
         rows = with_derived(plan, rows, _columns(plan))
     filters = [filter_by(f"?{condition.name}", condition, numeric=True) for condition in plan.thresholds]
@@ -55,6 +57,22 @@ def _tallies(plan: QueryPlan) -> list[str]:
     if DIMENSIONS["status"] in plan.keys:
         return []
     return [name for name, statuses in TALLIES.items() if plan.statuses.intersection(statuses)]
+
+
+def _totals(plan: QueryPlan) -> list[str]:
+    """One row per system that has a value, or a run that gave no alignment."""
+    campaign, tallies = term(plan.summaries[0].campaign.iri), _tallies(plan)
+    values = {m.id: branch.properties[m.id] for branch in plan.branches for m in branch.measures}
+    shown = [*(f"BOUND(?{name})" for name in values), *(f"?{name} > 0" for name in tallies)]
+    return [
+        f"GRAPH ?_total {{ ?_total omkg:totalOf {campaign} ; omkg:systemName ?system }}",
+        *(f"GRAPH ?_total {{ ?_total omkg:{name}Runs ?{name} }}" for name in tallies),
+        *(
+            f"OPTIONAL {{ GRAPH ?_total {{ ?_total {_predicate(iri)} ?{name} }} }}"
+            for name, iri in values.items()
+        ),
+        f"FILTER ({' || '.join(shown)})",
+    ]
 
 
 def _merged(plan: QueryPlan) -> list[str]:

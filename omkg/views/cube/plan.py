@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from omkg.graph.campaigns.observations import KIND_IRIS
+from omkg.graph.campaigns.published import PUBLISHED_CUBE
 from omkg.graph.sparql.text import Source
 from omkg.graph.terms import Iri
 from omkg.measures.aggregation import HEADLINE, home_of, is_macro
@@ -28,6 +29,10 @@ _COUNTS = """SELECT ?observations ?cases {
     { SELECT (COUNT(*) AS ?cases) { GRAPH ?c { ?c omkg:testCase ?test } } }
 }"""
 _KINDS = "SELECT DISTINCT ?kind { VALUES ?cube { $cubes } GRAPH ?g { ?o qb:dataSet ?cube ; omkg:entityKind ?kind } }"
+# An unreleased challenge's public totals come with no digest, and with no runs that a view could show.
+_OWN_TOTALS = (
+    "SELECT ?total { GRAPH ?total { ?total omkg:totalOf $campaign ; omkg:inputDigest ?digest } } LIMIT 1"
+)
 _REPEATS = """SELECT ?campaign ?system (MAX(?repeat) AS ?repeats) {
     VALUES ?campaign { $campaigns }
     GRAPH ?run { ?run omkg:belongsTo ?campaign ; omkg:system ?system ; omkg:repeat ?repeat }
@@ -72,6 +77,8 @@ class QueryPlan:
     kinds: tuple[str, ...] = (ALL,)
     # A campaign, a system, a repeat, and a round that it stands in. Every system is in every round.
     rounds: tuple[tuple[Iri, Iri, int, int], ...] = ()
+    # Whether each row is a system's stored totals, so that no observation need be read.
+    from_totals: bool = False
 
     @property
     def statuses(self) -> frozenset[str]:
@@ -127,11 +134,31 @@ def plan_view(source: Source, view: View) -> QueryPlan:
     kinds = [condition for by, condition in selections if by.column == "kind"]
     by_kind = {False, True} if DIMENSIONS["kind"] in keys else {any(c.values != (ALL,) for c in kinds)}
     branches = _branches(summaries, measures, by_kind)
-    if not any(by.selective and condition.operator == "=" for by, condition in selections):
-        branches = tuple(replace(branch, scan=_is_most_of_the_store(source, branch)) for branch in branches)
     _check_held(view, measures, _branches(summaries, measures, {False}), stored)
     plan = QueryPlan(view, summaries, keys, measures, selections, thresholds, branches)
-    return replace(plan, kinds=_kinds(source, plan), rounds=_rounds(source, plan))
+    if _is_leaderboard(plan) and source.select(_OWN_TOTALS, campaign=summaries[0].campaign.iri):
+        return replace(plan, from_totals=True)
+    if not any(by.selective and condition.operator == "=" for by, condition in selections):
+        branches = tuple(replace(branch, scan=_is_most_of_the_store(source, branch)) for branch in branches)
+    return replace(plan, branches=branches, kinds=_kinds(source, plan), rounds=_rounds(source, plan))
+
+
+def _is_leaderboard(plan: QueryPlan) -> bool:
+    """Whether the stored totals are the very answer: exact values that omkg computed, each over all the cases."""
+    if len(plan.summaries) > 1 or plan.keys != (DIMENSIONS["system"],) or plan.selections or plan.repeated:
+        return False
+    stated = {
+        measure.id
+        for branch in plan.branches
+        for measure in branch.measures
+        if measure.id in branch.properties and not branch.cubes[0][1].name.startswith(PUBLISHED_CUBE)
+    }
+    return (
+        plan.view.aggregate == HEADLINE
+        and plan.summaries[0].campaign.origin == "computed"
+        and bool(stated)
+        and all(m.id in stated and not m.unknown_if and not plan.is_bounded(m) for m in plan.measures)
+    )
 
 
 def _on_measure(condition: Condition, stored: Mapping[str, Measure], factors: Factors) -> Condition:

@@ -1,8 +1,16 @@
 """A stored run's cells, with their labels."""
 
 from collections.abc import Mapping
+from operator import itemgetter
 
-from omkg.graph.alignments.cells import CUT_LINK, LINKS, alignment_iri, cut_iri, reference_iri
+from omkg.graph.alignments.cells import CUT_LINK, LINKS, alignment_iri, count_cells, cut_iri, home_of_cells
+from omkg.graph.alignments.patterns import (
+    cell_confidence,
+    cell_labels,
+    cell_parts,
+    in_graph,
+    is_worth_scanning,
+)
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.sparql.text import bind, with_prefixes
 from omkg.graph.terms import Iri, known
@@ -11,20 +19,14 @@ from omkg.views.resources.mistakes import mistake_clauses
 
 # Stands beside the verdicts, for the cells below the threshold.
 CUT = "cut"
+_VARIABLES = "?source ?relation ?target ?confidence ?source_label ?target_label"
 # The page is cut before the details are fetched, which is several times quicker on a large alignment.
-_CELLS = """SELECT ($verdict AS ?verdict) ?source ?relation ?target ?confidence ?source_label ?target_label%s
-WHERE {
-  {
+_PAGE = """{
     SELECT ?cell ?source WHERE {
-      GRAPH $alignment { $alignment $link ?cell }
-      GRAPH $graph { ?cell align:entity1 ?source }%s
-    }%s
-  }
-  GRAPH $graph { ?cell align:entity2 ?target ; align:relation ?relation ; align:measure ?confidence }
-  OPTIONAL { GRAPH $graph { ?cell omkg:label1 ?source_label } }
-  OPTIONAL { GRAPH $graph { ?cell omkg:label2 ?target_label } }%s
-}%s
-"""
+      %s
+      %s%s
+    }%s LIMIT %d OFFSET %d
+  }"""
 _ORDER = " ORDER BY ?source ?cell"
 _CONTAINING = """
       FILTER EXISTS {
@@ -33,17 +35,29 @@ _CONTAINING = """
       }"""
 
 
-def cells_query(
-    reader: Reader, run: Iri, verdict: str, text: str = "", page: range | None = None, *, why: bool = True
-) -> str:
-    """The cells with one verdict whose IRIs or labels contain the text."""
-    holder, link = (cut_iri(run), CUT_LINK) if verdict == CUT else (alignment_iri(run), LINKS[verdict])
-    values = {"alignment": holder, "link": known(link), "verdict": verdict}
-    values["graph"] = reference_iri(reader.value(run, "omkg:test")) if verdict == "missed" else holder
-    cut = f"{_ORDER} LIMIT {len(page)} OFFSET {page.start}" if page else ""
-    variables, mistake = mistake_clauses(reader, run, verdict) if why else ("", "")
-    query = _CELLS % (variables, _CONTAINING if text else "", cut, mistake, _ORDER if page else "")
-    return with_prefixes(bind(query, {**values, "text": text.lower()} if text else values))
+def page_query(reader: Reader, run: Iri, verdict: str, text: str, page: range, *, in_order: bool) -> str:
+    """Some of the cells with one verdict whose IRIs or labels contain the text.
+
+    They are `in_order` of their source, for which all must be read, or else in the order that the store keeps.
+    """
+    holder, link = _holder(run, verdict)
+    source, *parts = cell_parts("$graph", scan=False)
+    linked = in_graph("$holder", f"$holder {link} ?cell", scan=False)
+    order = _ORDER if in_order else ""
+    chosen = _PAGE % (linked, source, _CONTAINING if text else "", order, len(page), page.start)
+    query = _query([chosen, *parts], *mistake_clauses(reader, run, verdict, scan=False), scan=False) + order
+    values = {"holder": holder, "graph": home_of_cells(reader, holder, link), "verdict": verdict}
+    return with_prefixes(bind(query + "\n", {**values, "text": text.lower()} if text else values))
+
+
+def _holder(run: Iri, verdict: str) -> tuple[Iri, str]:
+    return (cut_iri(run), CUT_LINK) if verdict == CUT else (alignment_iri(run), LINKS[verdict])
+
+
+def _query(cells: list[str], variables: str, mistakes: list[str], *, scan: bool) -> str:
+    patterns = [*cells, cell_confidence("$graph", scan=scan), *cell_labels("$graph", scan=scan), *mistakes]
+    where = "".join(f"\n  {pattern}" for pattern in patterns)
+    return f"SELECT ($verdict AS ?verdict) {_VARIABLES}{variables}\nWHERE {{{where}\n}}"
 
 
 def cell_counts(reader: Reader, run: Iri) -> dict[str, int]:
@@ -60,5 +74,13 @@ def _counts(reader: Reader, holder: Iri, links: Mapping[str, str]) -> dict[str, 
 
 def cell_rows(reader: Reader, run: Iri, verdict: str, *, why: bool = False) -> list[Row]:
     """Sorted here, since Oxigraph reads a text from disk each time that it compares two."""
-    rows = reader.select(cells_query(reader, run, verdict, why=why))
-    return sorted(rows, key=lambda row: (row["source"], row["target"], row["relation"]))
+    holder, link = _holder(run, verdict)
+    if not (count := count_cells(reader, holder, link)):
+        return []
+    graph = home_of_cells(reader, holder, link)
+    scan = is_worth_scanning(reader, graph, count)
+    cells = [in_graph("$holder", f"$holder {link} ?cell", scan=scan), *cell_parts("$graph", scan=scan)]
+    variables, mistakes = mistake_clauses(reader, run, verdict, scan=scan) if why else ("", [])
+    query = _query(cells, variables, mistakes, scan=scan)
+    rows = reader.select(query, holder=holder, graph=graph, verdict=verdict)
+    return sorted(rows, key=itemgetter("source", "target", "relation"))

@@ -4,9 +4,9 @@ from collections import Counter
 
 from omkg.graph.alignments.cells import LINKS, alignment_iri, reference_iri
 from omkg.graph.alignments.mistakes import KIND_LINKS, mistakes_iri
+from omkg.graph.alignments.patterns import cell_labels, cell_parts, in_graph
 from omkg.graph.sparql.reader import Reader
-from omkg.graph.sparql.text import bind
-from omkg.graph.terms import Iri, known
+from omkg.graph.terms import Iri, known, term
 from omkg.measures.tallies import Tally
 from omkg.model.run import ERROR_VERDICTS, UNMATCHED
 
@@ -14,27 +14,29 @@ _VARIABLES = """
   ?error ?counterpart_source ?counterpart_relation ?counterpart_target
   ?counterpart_source_label ?counterpart_target_label"""
 _KINDS = "".join(f'\n    IF(?kind = {link}, "{kind}", ?unbound),' for kind, link in KIND_LINKS.items())
-# `?other` is always bound, since otherwise it would match every cell.
-_PATTERNS = f"""
-  OPTIONAL {{ GRAPH $errors {{ ?cell ?kind ?counterpart }} }}
-  BIND (COALESCE({_KINDS} "{UNMATCHED}") AS ?error)
-  BIND (COALESCE(?counterpart, $errors) AS ?other)
-  OPTIONAL {{ GRAPH $others {{
-    ?other align:entity1 ?counterpart_source ; align:relation ?counterpart_relation ; align:entity2 ?counterpart_target
-  }} }}
-  OPTIONAL {{ GRAPH $others {{ ?other omkg:label1 ?counterpart_source_label }} }}
-  OPTIONAL {{ GRAPH $others {{ ?other omkg:label2 ?counterpart_target_label }} }}"""
+_KIND = f'BIND (COALESCE({_KINDS} "{UNMATCHED}") AS ?error)'
 _COUNTS = """SELECT ?kind (COUNT(*) AS ?cells) {
     GRAPH $alignment { $alignment $link ?cell } OPTIONAL { GRAPH $errors { ?cell ?kind ?counterpart } }
 } GROUP BY ?kind"""
 
 
-def mistake_clauses(reader: Reader, run: Iri, verdict: str) -> tuple[str, str]:
+def mistake_clauses(reader: Reader, run: Iri, verdict: str, *, scan: bool) -> tuple[str, list[str]]:
     """The variables and patterns that give a query's `?cell` its kind and counterpart, if it has any."""
     if verdict not in ERROR_VERDICTS or not reader.has(mistakes_iri(run)):
-        return "", ""
-    others = alignment_iri(run) if verdict == "missed" else reference_iri(reader.value(run, "omkg:test"))
-    return _VARIABLES, bind(_PATTERNS, {"errors": mistakes_iri(run), "others": others})
+        return "", []
+    errors = term(mistakes_iri(run))
+    others = term(
+        alignment_iri(run) if verdict == "missed" else reference_iri(reader.value(run, "omkg:test"))
+    )
+    linked = in_graph(errors, "?cell ?kind ?counterpart", scan=scan)
+    other = "?counterpart" if scan else "?other"
+    parts = " ".join(cell_parts(others, other, "counterpart_", scan=scan))
+    labels = cell_labels(others, other, "counterpart_", scan=scan)
+    if scan:
+        return _VARIABLES, [f"OPTIONAL {{ {linked} {parts} {' '.join(labels)} }}", _KIND]
+    # `?other` is always bound, since otherwise it would match every cell.
+    bound = f"BIND (COALESCE(?counterpart, {errors}) AS ?other)"
+    return _VARIABLES, [f"OPTIONAL {{ {linked} }}", _KIND, bound, f"OPTIONAL {{ {parts} }}", *labels]
 
 
 def error_tally(reader: Reader, run: Iri) -> Tally:

@@ -11,9 +11,9 @@ from omkg.formats.track.naming import Naming
 from omkg.formats.track.results import open_results
 from omkg.measures.aggregation import Cubes, cubes_of
 from omkg.measures.labels import side_labels
-from omkg.measures.results import Errors, SystemResults
+from omkg.measures.results import SystemResults, distinct_errors
 from omkg.measures.task import MatchingTask
-from omkg.model.alignment import Alignment, Cells
+from omkg.model.alignment import Alignment, Cell, Cells
 from omkg.model.errors import OmkgError, unknown
 from omkg.model.measure import Measure
 from omkg.model.notices import notify, progress
@@ -74,9 +74,10 @@ class _Version(SystemResults):
     def has_cells(self) -> bool:
         return True
 
-    def errors(self, test: str) -> Errors:
-        verdicts = self.scored[test][0].verdicts
-        return Errors.of(verdicts["missed"], verdicts["wrong"], self.profile.compare_relations)
+    def errors(self, test: str, verdict: str) -> set[Cell]:
+        return distinct_errors(
+            self.scored[test][0].verdicts[verdict], verdict, self.profile.compare_relations
+        )
 
     def labels(self, test: str) -> Mapping[str, str]:
         return self.scored[test][1]
