@@ -23,7 +23,9 @@ def delimited_lines(
     # The writer quotes only the characters of its own line ending, and a bare carriage return starts a new row.
     writer = csv.writer(_Echo(), delimiter=separator, lineterminator="\r\n")
     lines = (writer.writerow(map(inert, row))[:-2] + "\n" for row in rows)
-    return (_COMMENT.sub(r"\1'\2", line) for line in lines) if comments else lines
+    return (
+        (_COMMENT.sub(r"\1'\2", line) if line[0] in "\"'#" else line for line in lines) if comments else lines
+    )
 
 
 def inert(value: Any) -> Any:

@@ -161,7 +161,8 @@ def read_cell_digests(reader: Reader, alignment: Iri, link: str) -> set[str]:
 
 
 def read_stored_alignment(reader: Reader, alignment: str) -> Alignment:
-    return Alignment(dict(sorted(read_cells(reader, alignment).items())))
+    cells = read_cells(reader, alignment)
+    return Alignment({cell: cells[cell] for cell in sorted(cells)})
 
 
 def as_alignment_format(reader: Reader, alignment: Iri) -> Iterator[Triple]:

@@ -1,7 +1,6 @@
 """A stored run's cells, with their labels."""
 
 from collections.abc import Mapping
-from operator import itemgetter
 
 from omkg.graph.alignments.cells import CUT_LINK, LINKS, alignment_iri, count_cells, cut_iri, home_of_cells
 from omkg.graph.alignments.patterns import (
@@ -21,15 +20,9 @@ from omkg.views.resources.mistakes import mistake_clauses
 CUT = "cut"
 _VARIABLES = "?source ?relation ?target ?confidence ?source_label ?target_label"
 # The page is cut before the details are fetched, which is several times quicker on a large alignment.
-_PAGE = """{
-    SELECT ?cell ?source WHERE {
-      %s
-      %s%s
-    }%s LIMIT %d OFFSET %d
-  }"""
+_PAGE = "{{ SELECT ?cell WHERE {{\n      {}\n  }}{} LIMIT {} OFFSET {} }}"
 _ORDER = " ORDER BY ?source ?cell"
-_CONTAINING = """
-      FILTER EXISTS {
+_CONTAINING = """FILTER EXISTS {
         GRAPH $graph { ?cell ?property ?name }
         FILTER (!isNumeric(?name) && CONTAINS(LCASE(STR(?name)), $text))
       }"""
@@ -41,10 +34,11 @@ def page_query(reader: Reader, run: Iri, verdict: str, text: str, page: range, *
     They are `in_order` of their source, for which all must be read, or else in the order that the store keeps.
     """
     holder, link = _holder(run, verdict)
-    source, *parts = cell_parts("$graph", scan=False)
-    linked = in_graph("$holder", f"$holder {link} ?cell", scan=False)
-    order = _ORDER if in_order else ""
-    chosen = _PAGE % (linked, source, _CONTAINING if text else "", order, len(page), page.start)
+    parts, order = cell_parts("$graph", scan=False), _ORDER if in_order else ""
+    choosing = [in_graph("$holder", f"$holder {link} ?cell", scan=False)]
+    choosing += parts[:1] if in_order else []
+    choosing += [_CONTAINING] if text else []
+    chosen = _PAGE.format("\n      ".join(choosing), order, len(page), page.start)
     query = _query([chosen, *parts], *mistake_clauses(reader, run, verdict, scan=False), scan=False) + order
     values = {"holder": holder, "graph": home_of_cells(reader, holder, link), "verdict": verdict}
     return with_prefixes(bind(query + "\n", {**values, "text": text.lower()} if text else values))
@@ -83,4 +77,5 @@ def cell_rows(reader: Reader, run: Iri, verdict: str, *, why: bool = False) -> l
     variables, mistakes = mistake_clauses(reader, run, verdict, scan=scan) if why else ("", [])
     query = _query(cells, variables, mistakes, scan=scan)
     rows = reader.select(query, holder=holder, graph=graph, verdict=verdict)
-    return sorted(rows, key=itemgetter("source", "target", "relation"))
+    # Plain strings sort in half the time of IRIs.
+    return sorted(rows, key=lambda row: (str(row["source"]), str(row["target"]), row["relation"]))

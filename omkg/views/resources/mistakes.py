@@ -30,13 +30,15 @@ def mistake_clauses(reader: Reader, run: Iri, verdict: str, *, scan: bool) -> tu
     )
     linked = in_graph(errors, "?cell ?kind ?counterpart", scan=scan)
     other = "?counterpart" if scan else "?other"
-    parts = " ".join(cell_parts(others, other, "counterpart_", scan=scan))
+    parts = cell_parts(others, other, "counterpart_", scan=scan)
     labels = cell_labels(others, other, "counterpart_", scan=scan)
     if scan:
-        return _VARIABLES, [f"OPTIONAL {{ {linked} {parts} {' '.join(labels)} }}", _KIND]
+        return _VARIABLES, [f"OPTIONAL {{ {' '.join([linked, *parts, *labels])} }}", _KIND]
     # `?other` is always bound, since otherwise it would match every cell.
     bound = f"BIND (COALESCE(?counterpart, {errors}) AS ?other)"
-    return _VARIABLES, [f"OPTIONAL {{ {linked} }}", _KIND, bound, f"OPTIONAL {{ {parts} }}", *labels]
+    # Oxigraph looks up an optional part only if that is a single pattern.
+    optional = [f"OPTIONAL {{ {pattern} }}" for pattern in parts]
+    return _VARIABLES, [f"OPTIONAL {{ {linked} }}", _KIND, bound, *optional, *labels]
 
 
 def error_tally(reader: Reader, run: Iri) -> Tally:
