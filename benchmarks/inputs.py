@@ -4,25 +4,28 @@ import random
 from pathlib import Path
 
 from omkg.formats.alignment.writers import WRITERS
-from omkg.model.alignment import Alignment
+from omkg.model.alignment import Alignment, Cell
 
 
 def alignment_pair(cells: int) -> tuple[Alignment, Alignment]:
     """A shuffled alignment with graded confidences, four fifths of it right, and its reference."""
-    chance = random.Random()
-    numbers = chance.sample(range(10 * cells), cells)
+    numbers = random.sample(range(10 * cells), cells)
+    return _attempt(numbers), _reference(numbers)
 
-    def cell(source: int, target: int) -> tuple[str, str, str]:
-        return (
-            f"http://example.org/source#Entity_{source}",
-            f"http://example.org/target#Concept_{target}",
-            "=",
-        )
 
-    reference = {cell(number, number + 1): 1.0 for number in numbers}
-    chance.shuffle(numbers)
-    found = {cell(n, n + (1 if chance.random() < 0.8 else 2)): round(chance.random(), 4) for n in numbers}
-    return Alignment(found), Alignment(reference)
+def _cell(source: int, target: int) -> Cell:
+    return f"http://example.org/source#Entity_{source}", f"http://example.org/target#Concept_{target}", "="
+
+
+def _reference(numbers: list[int]) -> Alignment:
+    return Alignment({_cell(number, number + 1): 1.0 for number in numbers})
+
+
+def _attempt(numbers: list[int]) -> Alignment:
+    shuffled = random.sample(numbers, len(numbers))
+    return Alignment(
+        {_cell(n, n + (1 if random.random() < 0.8 else 2)): round(random.random(), 4) for n in shuffled}
+    )
 
 
 def write(alignment: Alignment, path: Path) -> Path:
@@ -38,3 +41,13 @@ def write_pair(cells: int, folder: Path, suffix: str) -> tuple[Path, Path]:
     return write(found, folder / "results" / f"System{suffix}"), write(
         reference, folder / "track" / f"reference{suffix}"
     )
+
+
+def write_campaign(folder: Path, systems: int, cases: int, cells: int) -> tuple[Path, Path]:
+    """A track with the cases t0, t1…, and the results of the systems S0, S1… on them."""
+    for case in (f"t{index}" for index in range(cases)):
+        numbers = random.sample(range(10 * cells), cells)
+        write(_reference(numbers), folder / "track" / case / "reference.tsv")
+        for system in range(systems):
+            write(_attempt(numbers), folder / "results" / f"S{system}" / f"{case}.tsv")
+    return folder / "track", folder / "results"

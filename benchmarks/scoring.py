@@ -58,8 +58,8 @@ def _million() -> Iterator[Result]:
         yield Result(
             "Score 1M against 1M cells of Alignment XML",
             f"{ours.seconds:.1f} s, {ours.peak_bytes / 1e9:.2f} GB",
-            "4.5x, within 1 GB",
-            ratio >= 4.5 and ours.peak_bytes <= 1e9,
+            "8x, within 1 GB",
+            ratio >= 8 and ours.peak_bytes <= 1e9,
             f"DeepOnto {theirs.seconds:.1f} s, {theirs.peak_bytes / 1e9:.1f} GB",
             ratio,
         )
@@ -72,7 +72,7 @@ def _million() -> Iterator[Result]:
         )
         ratio = peer / seconds
         yield Result(
-            "The same as TSV", f"{seconds:.1f} s", "2x", ratio >= 2, f"oaei-bioml-eval {peer:.1f} s", ratio
+            "The same as TSV", f"{seconds:.1f} s", "3x", ratio >= 3, f"oaei-bioml-eval {peer:.1f} s", ratio
         )
         stored = process(
             *OMKG,

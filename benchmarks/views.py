@@ -31,10 +31,15 @@ def measure(store: omkg.Store) -> Iterator[Result]:
     yield Result(
         "A slice of 1M values: 100 systems on one test", f"{1000 * seconds:.0f} ms", "50 ms", seconds < 0.05
     )
-    seconds = timed(lambda: omkg.view("c", store=store), 3)
+    seconds = timed(lambda: omkg.view("c", store=store), 9)
     yield Result(
-        "A leaderboard of 1M values: 100 systems over 1,000 tests", f"{seconds:.2f} s", "1 s", seconds < 1
+        "A leaderboard of 1M values: 100 systems over 1,000 tests",
+        f"{1000 * seconds:.0f} ms",
+        "30 ms",
+        seconds < 0.03,
     )
+    seconds = timed(lambda: omkg.view("c", aggregate="micro", store=store), 3)
+    yield Result("The same, aggregated from the observations", f"{seconds:.2f} s", "1 s", seconds < 1)
 
 
 def _beside_rdflib(store: omkg.Store) -> Result:

@@ -1,5 +1,7 @@
 """The command line. A command's module is imported only when it runs, which keeps start-up short."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -111,6 +113,8 @@ class _Commands(click.Group):
 
 class _Main(_Commands):
     def invoke(self, ctx: click.Context) -> Any:
+        # The collections with which Python ends take a tenth of a short command's time.
+        atexit.register(gc.freeze)
         with reporting():
             return super().invoke(ctx)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from unicodedata import normalize
 from urllib.parse import unquote
 
@@ -21,9 +22,10 @@ def diagnose(comparison: Comparison) -> Iterator[str]:
     if not cells or any("backwards, which" in remark for remark in comparison.alignment.remarks):
         return
     expected = comparison.expected
-    if any(cell not in expected and cell[0] != cell[1] and turn(cell) in expected for cell in cells):
+    unexpected = list(filterfalse(expected.__contains__, cells))
+    if any(cell[0] != cell[1] and turn(cell) in expected for cell in unexpected):
         yield "some cells are written backwards and count as wrong"
-    if twin := _differently_encoded(cells, comparison):
+    if twin := _differently_encoded(unexpected, comparison):
         yield f"a wrong and a missed cell differ only in percent-encoding or Unicode form (such as {excerpt(twin)})"
     # A partial reference leaves out much that is right, so few hits say nothing against the IRIs.
     if 2 * comparison.tp >= len(comparison.alignment) or (
@@ -52,11 +54,11 @@ def diagnose(comparison: Comparison) -> Iterator[str]:
                 yield "`prefixes=` picks one pair of prefixes, and `same_namespaces=` takes two as one"
 
 
-def _differently_encoded(cells: Iterable[Cell], comparison: Comparison) -> str:
+def _differently_encoded(unexpected: Iterable[Cell], comparison: Comparison) -> str:
     """An entity of a wrong cell that is a missed cell's but for its encoding. In RDF the two are different."""
     expected, encoded = comparison.expected, comparison.task.shared(_encoded_cells)
-    for cell in cells:
-        if cell not in expected and (encoded or _may_be_encoded(cell)):
+    for cell in unexpected:
+        if encoded or _may_be_encoded(cell):
             twin = encoded.get(_decoded(cell), _decoded(cell))
             if twin in expected and twin not in comparison.found and cell in comparison.found:
                 return cell[0] if cell[0] != twin[0] else cell[1]

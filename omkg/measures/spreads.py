@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import stdev
 
 from omkg.model.rows import SPREAD_SUFFIX, Row, bound_in
 from omkg.model.table import Table
@@ -21,5 +20,7 @@ def with_spreads(table: Table, repeats: Sequence[Sequence[Row]]) -> Table:
 
 def _spread(row: Row, name: str, repeats: Sequence[Row]) -> float | None:
     """Bounds say nothing of the spread of the values behind them."""
+    from statistics import stdev
+
     values = [float(each[name]) for each in repeats if each.get(name) is not None]
     return stdev(values) if len(values) > 1 and row[name] is not None and not bound_in(row, name) else None

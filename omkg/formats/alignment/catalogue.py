@@ -1,8 +1,8 @@
 """The alignment formats that omkg reads, and how a file's format is told."""
 
-import gc
 import re
 
+from omkg.formats.collection import uncollected
 from omkg.formats.files import parse_json, read_bytes
 from omkg.formats.ontology import rdf
 from omkg.model.alignment import Alignment
@@ -22,14 +22,8 @@ _LINKED_DATA = re.compile(rb'"@(?:context|graph|id)"\s*:')
 
 def read_alignment(document: Document, columns: NamedRoles = NO_ROLES) -> Alignment:
     """An alignment in any format, told by its content. `columns` has the roles that the user has named."""
-    # Cells are millions of small tuples with no cycles, and looking for some would double the time.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with uncollected():
         return _read(document, columns)
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def read_pool(document: Document, columns: NamedRoles = NO_ROLES) -> Candidates:

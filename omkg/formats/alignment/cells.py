@@ -10,6 +10,12 @@ from omkg.model.excerpts import quoted
 from omkg.model.notices import plural
 
 
+def floats(texts: list[str]) -> list[float]:
+    """A reference has one confidence throughout, which is then read and held once."""
+    same = bool(texts) and texts[0] == texts[-1] and texts.count(texts[0]) == len(texts)
+    return [float(texts[0])] * len(texts) if same else list(map(float, texts))
+
+
 @dataclass
 class Collector:
     """Takes a large file's cells a batch at a time, while each batch is still in the processor's cache."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
+from omkg.formats.alignment.cells import floats
 from omkg.formats.tabular.sheets import Sheet, number
 from omkg.formats.tabular.writing import as_typed
 from omkg.model.errors import FormatError
@@ -74,9 +75,7 @@ class Body:
     def confidences(self, index: int | None) -> list[float]:
         column = self.column(index)
         try:
-            # A reference has one confidence throughout.
-            same = bool(column) and column.count(column[0]) == len(column)
-            values = [float(column[0])] * len(column) if same else list(map(float, column))
+            values = floats(column)
             if math.isfinite(sum(values)):
                 return values
         except ValueError:

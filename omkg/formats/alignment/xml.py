@@ -10,7 +10,7 @@ from lxml import etree
 
 from omkg.formats import markup
 from omkg.formats.alignment import edoal
-from omkg.formats.alignment.cells import Collector
+from omkg.formats.alignment.cells import Collector, floats
 from omkg.formats.alignment.relations import relation
 from omkg.formats.markup import escape, local
 from omkg.formats.tabular.sheets import number
@@ -74,8 +74,7 @@ class _Reader:
         """Take the plain cells, and give back the rest byte for byte (which Latin-1 guarantees)."""
         parts = _PLAIN_CELL.split(chunk.decode("latin-1"))
         relations = list(map(_SKIMMED_RELATIONS.__getitem__, zip(parts[3::6], parts[5::6], strict=True)))
-        values = {text: float(text) for text in set(parts[4::6])}
-        self.collector.add(parts[1::6], parts[2::6], relations, list(map(values.__getitem__, parts[4::6])))
+        self.collector.add(parts[1::6], parts[2::6], relations, floats(parts[4::6]))
         return "".join(parts[::6]).encode("latin-1")
 
     def _feed(self, chunk: bytes) -> None:
@@ -133,12 +132,17 @@ class _Reader:
 def read(data: bytes, name: str) -> Alignment:
     data = data.lstrip()
     # What looks like a cell may be inside a comment, CDATA, the DTD or an instruction, up to their last end.
-    skim_from = max(data.rfind(end) for end in (b"-->", b"]>", b"?>")) + 1
+    skim_from = max(_last(data, end) for end in (b"-->", b"]>", b"?>")) + 1
     try:
         return _Reader(name).read(data, skim_from)
     except FormatError:
         # Skimming shifts the lines, so find the fault again in the whole text.
         return _Reader(name).read(data, len(data))
+
+
+def _last(data: bytes, text: bytes) -> int:
+    """A search for one byte is many times quicker, and in most files it leaves only the head to search."""
+    return data.rfind(text, 0, data.rfind(text[:1]) + len(text))
 
 
 def _chunks(data: bytes, boundary: int) -> Iterator[tuple[int, int]]:

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from omkg.formats import markup
+from omkg.formats.collection import uncollected
 from omkg.formats.files import read_bytes, split_name
 from omkg.formats.ontology.rdf import read_triples
 from omkg.model.alignment import local_name
@@ -18,7 +20,7 @@ from omkg.model.ontology import CLASS, INSTANCE, PROPERTY, Ontology
 from omkg.model.track import Document
 
 if TYPE_CHECKING:
-    from pyoxigraph import Literal, Quad
+    from pyoxigraph import Literal, Quad, Triple
 
 EXTENSIONS = (
     *("owl", "rdf", "xml", "ttl", "nt", "n3", "jsonld", "ofn", "owx", "rdfs"),
@@ -55,10 +57,10 @@ class _Survey:
     label_nodes: set[str] = field(default_factory=set)
     has_concepts: bool = False
 
-    def noting(self, triples: Iterable["Quad"]) -> Iterator["Quad"]:
+    def noting(self, quads: Iterable["Quad"]) -> Iterator["Triple"]:
         from pyoxigraph import Literal, NamedNode
 
-        for triple in triples:
+        for triple in map(attrgetter("triple"), quads):
             predicate = triple.predicate.value
             if predicate == _IMPORTS:
                 self.imports.append(getattr(triple.object, "value", ""))
@@ -131,6 +133,7 @@ def _primary(language: str) -> str:
     return language.replace("_", "-").partition("-")[0].lower()
 
 
+@uncollected()
 def read_ontology(document: Document) -> Ontology:
     from pyoxigraph import RdfFormat, serialize
 
@@ -138,7 +141,7 @@ def read_ontology(document: Document) -> Ontology:
     pending, imported = [document], {document.path.resolve(): ""}
     while pending:
         current, known = pending.pop(), len(survey.imports)
-        triples = (quad.triple for quad in survey.noting(read_triples(read_bytes(current), current.name)))
+        triples = survey.noting(read_triples(read_bytes(current), current.name))
         parts.append(serialize(triples, format=RdfFormat.N_TRIPLES) or b"")
         for iri in survey.imports[known:]:
             found = find_import(iri, document.path.parent)

@@ -40,20 +40,17 @@ class Reader:
 
     def select(self, query: str, /, **parameters: object) -> Table:
         """The solutions of one of omkg's own queries, with `$name` bound to each parameter."""
-        return table_of(self._run(query, parameters))
-
-    def solutions(self, query: str, /, **parameters: object) -> Iterator[Any]:
-        """The same as Oxigraph's own rows of terms, for answers that are too long to make a table of."""
-        return self._run(query, parameters)
+        return table_of(self.solutions(query, **parameters))
 
     def ask(self, query: str, /, **parameters: object) -> bool:
-        return bool(self._run(query, parameters))
+        return bool(self.solutions(query, **parameters))
 
     def update(self, update: str, /, **parameters: object) -> None:
         """Change a draft in place, past the shapes. Only a migration does."""
         self.database.update(bind(update, parameters), prefixes=PREFIXES)
 
-    def _run(self, query: str, parameters: dict[str, object]) -> Any:
+    def solutions(self, query: str, /, **parameters: object) -> Any:
+        """As Oxigraph gives them, with terms for values."""
         return self.database.query(
             bind(query, parameters), prefixes=PREFIXES, use_default_graph_as_union=True
         )
@@ -70,7 +67,7 @@ class Reader:
     def subjects_in(self, graphs: Iterable[str]) -> list[Any]:
         """As terms. A query reads only these from the disk, where `quads` reads every term."""
         query = "SELECT DISTINCT ?s { VALUES ?g { $graphs } GRAPH ?g { ?s ?p ?o } }"
-        return [row[0] for row in self._run(query, {"graphs": list(map(Iri, graphs))})]
+        return [row[0] for row in self.solutions(query, graphs=list(map(Iri, graphs)))]
 
     def values(self, subject: str, predicate: str) -> list[Any]:
         """The values of a property, given by its prefixed name."""
