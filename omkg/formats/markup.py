@@ -1,6 +1,7 @@
 """XML parsed safely: internal entities only, no network, and libxml2's limits on depth and expansion."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -19,6 +20,7 @@ SAFE: dict[str, Any] = {
     # Only so that `check` can tell which errors matter.
     "recover": True,
 }
+_PIECE = 2**18
 _ENDS_EARLY = ("Premature end", "Couldn't find end", "AttValue: ' expected")
 
 
@@ -31,6 +33,40 @@ def parse(data: bytes, name: str, *, deep: bool = False) -> Any:
     if root is None:
         raise FormatError(name, "this XML has no element")
     return root
+
+
+def rewritten_in_pieces(data: bytes, tag: str, mend: Callable[[Any], None]) -> bytes | None:
+    """A long document with this root as UTF-8, with little of its tree in memory at once. It may nest deeply.
+
+    None for a short, another or a faulty one, which `parse` must take. `mend` sees the root before each piece.
+    """
+    if len(data) <= _PIECE:
+        return None
+    parser = etree.XMLPullParser(["start"], tag=tag, **SAFE | {"huge_tree": True})
+    data, pieces, root = data.lstrip(), [], None
+    try:
+        for start in range(0, len(data), _PIECE):
+            parser.feed(data[start : start + _PIECE])
+            root = next((element for _, element in parser.read_events()), None) if root is None else root
+            if root is None or root.getparent() is not None:
+                return None
+            if len(root) > 1:
+                mend(root)
+                pieces.append(_take_finished(root))
+        mend(root := parser.close())
+        check(parser.feed_error_log, "")
+    except (etree.XMLSyntaxError, FormatError):
+        return None
+    opening, bracket, rest = etree.tostring(root, encoding="utf-8").partition(b">")
+    return b"".join([opening, bracket, *pieces, rest])
+
+
+def _take_finished(root: Any) -> bytes:
+    """The text of all but the last child, which the parser may still be filling. Only that one stays."""
+    before = etree.tostring(root, encoding="utf-8").partition(b">")[2]
+    root.text = None
+    del root[:-1]
+    return before.removesuffix(etree.tostring(root, encoding="utf-8").partition(b">")[2])
 
 
 def check(log: Any, name: str, at_end: bool = False) -> None:

@@ -140,6 +140,9 @@ def _rdf_xml(data: bytes, name: str) -> bytes:
     from omkg.formats import markup
     from omkg.formats.ontology import owl
 
+    mend = _name_by_iri if b":ID=" in data else lambda _: None
+    if text := markup.rewritten_in_pieces(data, f"{{{RDF}}}RDF", mend):
+        return text
     root = markup.parse(data, name, deep=True)
     if markup.local(root.tag) == "Ontology" and not any(key.startswith("{" + RDF) for key in root.attrib):
         # The OWL parser recurses, and lists are flat in this syntax, so the usual limit holds.
@@ -148,8 +151,7 @@ def _rdf_xml(data: bytes, name: str) -> bytes:
         return owl.as_rdf_xml(etree.tostring(root, encoding="unicode"), "owx", name)
     if not root.tag.startswith("{") or markup.local(root.tag) == "html":
         raise FormatError(name, f"this XML is not RDF: it starts with <{excerpt(markup.local(root.tag))}>")
-    if b":ID=" in data:
-        _name_by_iri(root)
+    mend(root)
     return etree.tostring(root, encoding="utf-8")
 
 
