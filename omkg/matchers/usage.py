@@ -8,10 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from omkg.model.limits import USAGE_AMOUNT, USAGE_BYTES
-from omkg.model.usage import Usage
+from omkg.model.usage import USAGE_MEASURES, Usage
 
-# Each measure, and whether it is a count.
-MEASURES = {"tokens": True, "cost": False, "calls": True}
 # The header of a web matcher's reply, and the start of a report in a container's log.
 HEADER = "Matcher-Usage"
 _IN_LOG = re.compile(rb"\s*%s:(.*)" % HEADER.encode(), re.IGNORECASE)
@@ -69,10 +67,10 @@ def _fault(report: object) -> str:
     if not isinstance(report, dict):
         return f'expected a JSON object such as {{"tokens": 120, "cost": 0.01}}, not {report!r:.60}'
     for name, amount in report.items():
-        if name not in MEASURES:
-            return f"expected {', '.join(MEASURES)}, not {name!r:.60}"
-        if amount is not None and not _is_amount(amount, MEASURES[name]):
-            kind = "a whole number" if MEASURES[name] else "a number"
+        if name not in USAGE_MEASURES:
+            return f"expected {', '.join(USAGE_MEASURES)}, not {name!r:.60}"
+        if amount is not None and not _is_amount(amount, USAGE_MEASURES[name]):
+            kind = "a whole number" if USAGE_MEASURES[name] else "a number"
             return f"{name} must be {kind} from 0 to {USAGE_AMOUNT:.0e}, not {amount!r:.60}"
     return ""
 
@@ -82,4 +80,4 @@ def _is_amount(amount: float, whole: bool) -> bool:
 
 
 def _total(name: str, amounts: list[float]) -> float:
-    return sum(map(int, amounts)) if MEASURES[name] else math.fsum(amounts)
+    return sum(map(int, amounts)) if USAGE_MEASURES[name] else math.fsum(amounts)

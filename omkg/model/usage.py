@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+# Each measure, and whether it is a count.
+USAGE_MEASURES = {"tokens": True, "cost": False, "calls": True}
+
 
 @dataclass(frozen=True)
 class Usage:

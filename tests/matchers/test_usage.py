@@ -1,16 +1,16 @@
 import pytest
 from support import write
 
-from omkg.matchers.usage import MEASURES, read_usage
+from omkg.matchers.usage import read_usage
 from omkg.measures.families.efficiency import USAGE
-from omkg.model.usage import Usage
+from omkg.model.usage import USAGE_MEASURES, Usage
 
 
 def test_reports_add_up_in_any_layout(tmp_path):
     text = '\ufeff{"tokens": 5, "cost": 0.1}\r\n\n{\n "tokens": 7.0\n}{"cost": 0.2, "tokens": null, "calls": null}'
     assert read_usage(write(tmp_path / "u", text)) == Usage({"tokens": 12, "cost": 0.1 + 0.2}, ("tokens",))
     assert read_usage(tmp_path / "absent") == read_usage(write(tmp_path / "u", "{}")) == Usage()
-    assert {family.id: family.measures[0].integer for family in USAGE} == MEASURES
+    assert {family.id: family.measures[0].integer for family in USAGE} == USAGE_MEASURES
 
 
 @pytest.mark.parametrize(

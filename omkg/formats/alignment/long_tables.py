@@ -1,18 +1,25 @@
 """A table that holds the cells of several runs, as a notebook's data frame does."""
 
+import math
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 from omkg.formats.alignment import delimited, roles, rows, sssom, tables, values
 from omkg.formats.alignment.columns import Body
 from omkg.formats.files import decode, parse_json, read_bytes
 from omkg.formats.ontology import rdf
 from omkg.formats.tabular import sheets
+from omkg.formats.tabular.quantities import decimal_marks, quantity
 from omkg.model.alignment import Alignment
+from omkg.model.errors import OmkgError
 from omkg.model.excerpts import quoted
 from omkg.model.roles import NamedRoles
 from omkg.model.track import Document
+from omkg.model.usage import USAGE_MEASURES
 
 
 @dataclass(frozen=True)
@@ -34,26 +41,53 @@ class LongTable:
         """For each combination of the keys' values: those values, the sum of each amount, and the cells."""
         apart = {self.titles[at]: "ignore" for at in (*keys.values(), *amounts.values())}
         layout = roles.assign(self.titles, self.body, {**apart, **self.named})
-        columns = [self.body.column(at) for at in keys.values()]
+        columns = [_levels(self.body.column(at)) for at in keys.values()]
+        marks = _decimal_marks(self.body) if amounts else set()
         groups: dict[tuple[str, ...], list[list[str]]] = {}
         for row, *key in zip(self.body.rows, *columns, strict=True):
             groups.setdefault(tuple(key), []).append(row)
         for levels, own in groups.items():
             part = Body(self.body.sheet, own)
-            sums = {name: total for name, at in amounts.items() if (total := _sum(part, at)) is not None}
-            yield dict(zip(keys, levels, strict=True)), sums, rows.read(part, layout)
+            sums = {
+                name: _sum(part, at, marks, is_count=USAGE_MEASURES[name]) for name, at in amounts.items()
+            }
+            known = {name: total for name, total in sums.items() if total is not None}
+            yield dict(zip(keys, levels, strict=True)), known, rows.read(part, layout)
 
 
-def _sum(body: Body, column: int) -> float | None:
+def _levels(texts: Sequence[str]) -> list[str]:
+    """Spellings that differ only in letter case or Unicode form are one level, spelt as most often."""
+    usual: dict[str, str] = {}
+    spelt = {
+        text: usual.setdefault(normalize("NFKC", text).casefold(), re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", text))
+        for text, _ in Counter(texts).most_common()
+    }
+    return [spelt[text] for text in texts]
+
+
+def _decimal_marks(body: Body) -> set[str]:
+    if body.sheet.is_typed:
+        return {"."}
+    return decimal_marks(text for row in body.rows[:1000] for text in row if sheets.number(text) is not None)
+
+
+def _sum(body: Body, column: int, marks: set[str], *, is_count: bool) -> float | None:
     """None if no row has an amount. If only some have, their sum would pass for the whole."""
     texts = body.column(column)
     if set(texts) <= {"", "nan"}:
         return None
-    amounts = list(map(sheets.number, texts))
-    for position, amount in enumerate(amounts):
-        if amount is None or amount < 0:
-            raise body.error(f"{quoted(texts[position])} is not an amount", position, column)
-    return sum(filter(None, amounts))
+    amounts = []
+    for text, times in Counter(texts).items():
+        # With no other number to go by, the mark in a count can only divide thousands.
+        assumed = {"," if "." in text else "."} if is_count else set()
+        try:
+            amount = quantity(text, "", "", marks or assumed)
+        except OmkgError as error:
+            raise body.error(str(error), texts.index(text), column) from None
+        if amount.bound or amount.value < 0 or not re.search(r"\d", text):
+            raise body.error(f"{quoted(text)} is not an amount", texts.index(text), column)
+        amounts.append(times * amount.value)
+    return math.fsum(amounts)
 
 
 def long_table(given: Any, name: str, named: NamedRoles) -> LongTable | None:

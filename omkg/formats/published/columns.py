@@ -10,9 +10,10 @@ from omkg.model.errors import FormatError, OmkgError
 from omkg.model.excerpts import excerpt, quoted
 from omkg.model.measure import Direction, Measure
 from omkg.model.notices import notify
+from omkg.model.usage import USAGE_MEASURES
 
 # What a column may be besides a measure: part of the system's name, part of the test's, a factor, and so on.
-_COUNTED_USAGE = ("tokens", "calls")
+
 _ROLES = ("system", "test", "factor", "repeat", "ignore")
 
 
@@ -93,7 +94,7 @@ def read_column(
     if _unmarked_percentages(values, measure):
         notify(f"the column {heading!r} is read as percentages")
         values = [v._replace(value=round(v.value / 100, 14)) if v and v.bare else v for v in values]
-    if measure.id in _COUNTED_USAGE and measure.integer:
+    if USAGE_MEASURES.get(measure.id) and measure.integer:
         # Papers give these in thousands or millions, and as means.
         scale = multiple_of(unit)
         values = [v and v._replace(value=round(v.value * scale)) for v in values]

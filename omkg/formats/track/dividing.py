@@ -61,7 +61,7 @@ def _keys(table: LongTable, track: Track, naming: Naming) -> dict[str, int]:
     usual = [at for word in USUAL_FACTORS if not keys and (at := table.column([word])) is not None]
     keys |= {
         measure_id(table.titles[at]): at
-        for at in sorted(usual)
+        for at in usual
         if max(map(len, table.body.column(at)), default=0) <= _LONGEST_LEVEL
     }
     for key, headings in _KEYS.items():

@@ -187,3 +187,17 @@ def test_what_a_validator_did_not_judge_has_no_value():
         ("s:b", "t:x", 0.3, True),
     ]
     assert (scored(judged), scored(judged, threshold=0.5)) == ((1, 0.5, 0.5), (0.5, 1, 0.5))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'model,temperature,source,target,tokens\nsmall,0.5,s:a,t:a,"1,200"\nsmall,0.5,s:b,t:b,30',
+        "temperature;model;source;target;tokens\n0,5;small;s:a;t:a;1.200\n0,5;SMALL;s:b;t:b;30",
+        "model\ttemperature\tsource\ttarget\ttokens\nsmall\t0.5\ts:a\tt:a\t1\xa0200\nsmall\t0.5\ts:b\tt:b\t3e+01",
+    ],
+)
+def test_an_experiment_as_a_spreadsheet_saves_it(tmp_path, text):
+    track, _ = small_track(tmp_path, {"one": "a"})
+    (row,) = omkg.evaluate(track, write(tmp_path / "mine.csv", text), measures="tokens", save=False)
+    assert (row["system"], row["size"], row["tokens"]) == ("mine+small+temperature=0.5", 2, 1230)
