@@ -4,7 +4,7 @@ An equivalence becomes two inclusions, and so does a pair of inverses. An IRI th
 both kinds of property is two properties. An axiom between properties of different kinds says nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from omkg.model.namespaces import OWL, RDFS
 from omkg.model.ontology import Ontology
@@ -45,24 +45,29 @@ class _AxiomReader:
 
     def axioms(self) -> Iterator[OwlAxiom]:
         of_class = self.read.of_class
-        for subject, predicate, value in self.triples.stated:
+        for predicate, pairs in self.triples.stated():
             if predicate == _SUBCLASS:
-                yield "SubClassOf", of_class(subject), of_class(value)
-            elif predicate == TYPE and value in _CLASSES:
-                if is_named(subject):
-                    of_class(subject)
+                yield from [("SubClassOf", of_class(sub), of_class(sup)) for sub, sup in pairs]
             elif predicate == TYPE:
-                yield from self._typed(subject, value)
-            elif predicate in _ABOUT_CLASSES:
-                yield from self._about_class(subject, predicate, value)
-            elif predicate in _ABOUT_ROLES:
-                yield from self._about_role(subject, predicate, value)
-            elif predicate in _BETWEEN_ROLES:
-                yield from self._between_roles(subject, predicate, value)
-            elif predicate in _BETWEEN_INDIVIDUALS:
-                yield _BETWEEN_INDIVIDUALS[predicate], *map(self.read.of_individual, (subject, value))
-            elif predicate in self.triples.roles:
-                yield from self._assertion("", subject, predicate, value)
+                for subject, kind in pairs:
+                    if kind not in _CLASSES:
+                        yield from self._typed(subject, kind)
+                    elif is_named(subject):
+                        of_class(subject)
+            else:
+                for subject, value in pairs:
+                    yield from self._other(subject, predicate, value)
+
+    def _other(self, subject: str, predicate: str, value: str) -> Iterable[OwlAxiom]:
+        if predicate in _ABOUT_CLASSES:
+            return self._about_class(subject, predicate, value)
+        if predicate in _ABOUT_ROLES:
+            return self._about_role(subject, predicate, value)
+        if predicate in _BETWEEN_ROLES:
+            return self._between_roles(subject, predicate, value)
+        if predicate in _BETWEEN_INDIVIDUALS:
+            return [(_BETWEEN_INDIVIDUALS[predicate], *map(self.read.of_individual, (subject, value)))]
+        return self._assertion("", subject, predicate, value)
 
     def _typed(self, subject: str, kind: str) -> Iterator[OwlAxiom]:
         if kind == NOTHING or not is_built_in(kind):
