@@ -2,8 +2,9 @@
 
 from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from copy import copy
-from itertools import repeat
+from itertools import chain, repeat
 
 from omkg.reasoning.horn.theory import Existential, Theory
 from omkg.reasoning.nodes import DATA, NOTHING, SOME, THING, VALUE, Subsumption, inclusion, inverse
@@ -13,6 +14,7 @@ Inclusions = Mapping[int, Sequence[Subsumption]]
 # Sets of cells, each with a node that they make empty.
 Conflicts = dict[frozenset[int], str]
 Group = tuple[str, ...]
+Adjacent = Mapping[str, Sequence[str]]
 Bridges = dict[str, list[tuple[str, int]]]
 # How a search reached a node: from which member of the group, and through which cells.
 _Way = tuple[int, tuple[int, ...]]
@@ -79,9 +81,19 @@ class Graph:
 
     def depending_on(self, nodes: Iterable[str], cells: Inclusions) -> set[str]:
         """These nodes, and all that would be empty if they were."""
-        reached: set[str] = set()
-        self._spread([(node, ()) for node in nodes], bridges_of(cells, upward=False), reached, ())
-        return reached
+        return reach(nodes, self.down, self.needed_by, _children(cells))
+
+    def empty(self, cells: Inclusions) -> set[str]:
+        """The nodes below two members of a group, and all that depend on those."""
+        down, empty = (self.down, _children(cells)), set[str]()
+        for group in self.groups:
+            seen: set[str] = set()
+            for member in group:
+                below = reach([member], *down, avoiding=empty)
+                if not seen.isdisjoint(below):
+                    empty |= reach(seen & below, *down, self.needed_by, avoiding=empty)
+                seen |= below
+        return empty
 
     def around(self, nodes: Iterable[str], cells: Inclusions) -> tuple["Graph", Inclusions]:
         """The part that decides whether these nodes are empty, under these cells or fewer."""
@@ -165,6 +177,22 @@ class Graph:
                 for child, cell in bridges.get(node, ())
             )
         return conflicts
+
+
+def reach(nodes: Iterable[str], *lists: Adjacent, avoiding: AbstractSet[str] = frozenset()) -> set[str]:
+    """The nodes and all that the lists lead to from them. A level at a time leaves the loops to the sets."""
+    found: set[str] = set()
+    level = set(nodes)
+    while level := level - found - avoiding:
+        found |= level
+        level = set(chain.from_iterable(filter(None, chain(*[map(each.get, level) for each in lists]))))
+    return found
+
+
+def _children(cells: Inclusions) -> Adjacent:
+    return _adjacent(
+        (sup, sub) for some in cells.values() for axiom in some for sub, sup in inclusion(*axiom)
+    )
 
 
 def _adjacent(edges: Iterable[Subsumption]) -> dict[str, list[str]]:

@@ -31,7 +31,7 @@ class Closure:
         classify: bool,
     ) -> None:
         self.graph, self.cells, self.nodes = graph, cells, nodes
-        self.empty = self._search(cells, ())[0]
+        self.empty = self._empty(cells)
         saturation = Saturation(graph, rules, cells, self.empty, classify)
         self.finished = True
         if rules.nodes or saturation.roles.chains:
@@ -44,7 +44,7 @@ class Closure:
         del saturation
         self.edges = {**cells, **{~number: [edge] for number, edge in enumerate(self._derived)}}
         if self._derived:
-            self.empty = self._search(self.edges, ())[0]
+            self.empty = self._empty(self.edges)
         while unions := self._emptied_unions():
             self.edges |= {
                 ~number: [(node, NOTHING)] for number, node in enumerate(unions, len(self._derived))
@@ -56,11 +56,11 @@ class Closure:
         unions = self.graph.unions.items()
         return [node for node, members in unions if node not in self.empty and self.empty.issuperset(members)]
 
-    def _search(self, edges: Inclusions, counted: Container[str]) -> tuple[set[str], Conflicts]:
+    def _empty(self, edges: Inclusions) -> set[str]:
         if self.nodes is None or 8 * len(self.nodes) > len(self.graph.down[THING]):
-            return self.graph.search(edges, counted)
+            return self.graph.empty(edges)
         part, near = self.graph.around(self.nodes, edges)
-        return part.search(near, counted)
+        return part.empty(near)
 
     @property
     def consistent(self) -> bool:
@@ -82,9 +82,10 @@ class Closure:
         return up
 
     def conflicts(self, counted: Container[str]) -> Conflicts:
-        if not any(node in counted for node in self.empty):
+        if not (failing := sorted(filter(counted.__contains__, self.empty))):
             return {}
-        found = self._search(self.edges, counted)[1]
+        part, near = self.graph.around(failing, self.edges)
+        found = part.search(near, counted)[1]
         return {self._cells_behind(edges): node for edges, node in reversed(found.items())}
 
     def _cells_behind(self, edges: Iterable[int]) -> frozenset[int]:

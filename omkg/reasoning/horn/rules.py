@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from omkg.reasoning.horn.clashes import Bridges, Graph
+from omkg.reasoning.horn.clashes import Bridges, Graph, reach
 from omkg.reasoning.horn.theory import Existential, Theory
 from omkg.reasoning.nodes import BOTH, DOUBT, ONE, SOME, inverse
 
@@ -26,22 +26,23 @@ class Rules:
         self._premises: dict[str, list[str]] = {}
         for theory in theories:
             self._add(theory)
-        self._critical = self._with_premises(_informative(theories, graph), set())
+        informative = set(_informative(theories, graph))
+        self._critical = reach(informative, self._premises)
+        # Links that rules recognise, and that say no more of a node than the link that they were recognised by.
+        self.inert = {
+            head: (role, filler)
+            for theory in theories
+            for role, filler, head in theory.sources
+            if head not in informative
+        }
 
     def critical(self, bridged: Iterable[str]) -> set[str]:
         """The nodes that can help to make one empty, if cells say more of the `bridged` ones.
 
         Most defined classes are not among them: to be in one adds nothing to meeting its definition.
         """
-        return self._with_premises(filter(self._premises.__contains__, bridged), set(self._critical))
-
-    def _with_premises(self, heads: Iterable[str], found: set[str]) -> set[str]:
-        pending = list(heads)
-        while pending:
-            if (node := pending.pop()) not in found:
-                found.add(node)
-                pending += self._premises.get(node, ())
-        return found
+        heads = filter(self._premises.__contains__, bridged)
+        return self._critical | reach(heads, self._premises, avoiding=self._critical)
 
     def _add(self, theory: Theory) -> None:
         for first, second, head in theory.meets:

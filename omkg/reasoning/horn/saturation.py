@@ -41,6 +41,10 @@ class Saturation:
         self.top = [THING] if THING in graph.up or THING in self.up else []
         # The nodes of rules that each node is below. Sets are shared, and never changed.
         self.above: dict[str, AbstractSet[str]] = {}
+        # The inert heads that each link is below. Few are ever used, and only those get an edge.
+        self.recognised: dict[str, AbstractSet[str]] = {}
+        # The nodes that had a child's turn before their own.
+        self.awaited: set[str] = set()
         # Parents come before their children, and values before their links, but for cycles and derived edges.
         self.order: list[str] = []
         self.place: dict[str, int] = {}
@@ -118,20 +122,24 @@ class Saturation:
         known = settled = old = above.get(node, _NONE)
         for parent in self._parents(node):
             if (inherited := above.get(parent)) is None:
+                self.awaited.add(parent)
                 # A rule's head may have its turn much later, and mostly adds nothing to itself.
                 inherited = {parent} if parent in self.wanted else _NONE
             if len(inherited) > len(settled):
                 settled = inherited
-            if inherited >= known:
+            if not known or inherited >= known:
                 known = inherited
             elif not inherited <= known:
                 known = known | inherited
+        if node in self.recognised:
+            known = known | self.recognised[node]
         if node not in known and (node in self.wanted or node in self.followed):
             known = known | {node}
+        was_read, above[node] = node in above or node in self.awaited, known
         if len(known) == len(old):
             return
-        above[node] = known
-        self._wake(node)
+        if was_read:
+            self._wake(node)
         # The rules have been tried on each parent's set, and on the node's last one.
         if len(known) > len(settled):
             self._apply(node, known, known - settled)
@@ -166,7 +174,7 @@ class Saturation:
         """What the node's classes say of the value of one of its links."""
         link = self.graph.links[name]
         classes, reasons = set(link.classes), [(node, name)]
-        for filler, role, head in self._matches(inverse(link.role), known):
+        for filler, role, head in sorted(self._matches(inverse(link.role), known)):
             if head not in classes:
                 classes.add(head)
                 reasons += [(node, filler), (inverse(link.role), role)]
@@ -177,8 +185,13 @@ class Saturation:
         """What a value's classes say of whatever has it."""
         owner, known = value[1:], self.above[value]
         role = self.graph.links[owner].role
-        for filler, asked, head in self._matches(role, known):
-            self._derive(owner, head, (value, filler), (role, asked))
+        matches, inert = self._matches(role, known), self.rules.inert
+        if heads := {head for _, _, head in matches if head in inert}:
+            self.recognised[owner] = heads
+            self._touch(owner)
+        for filler, asked, head in sorted(matches) if len(matches) > len(heads) else ():
+            if head not in inert:
+                self._derive(owner, head, (value, filler), (role, asked))
         for first, second, result in self.roles.chains:
             for name in sorted(self.steps & known) if first in self.roles.above(role) else ():
                 step = self.graph.links[name]
@@ -187,13 +200,13 @@ class Saturation:
                     self._derive(owner, link, (role, first), (value, name), (step.role, second))
 
     def _matches(self, role: str, known: AbstractSet[str]) -> list[tuple[str, str, str]]:
-        return sorted(
+        return [
             (filler, *rule)
             for sources in self.roles.sources(role)
             for filler in sources.keys() & known
             for rule in sources[filler]
             if rule[1] in self.wanted
-        )
+        ]
 
     def _link(self, role: str, classes: Iterable[str]) -> str:
         link = Existential(role, tuple(sorted(classes)))
@@ -211,11 +224,33 @@ class Saturation:
     def _derive(self, sub: str, sup: str, *reasons: Subsumption) -> None:
         if sub == sup or sup in self.above.get(sub, _NONE) or (sub, sup) in self.reasons:
             return
-        self.reasons[sub, sup] = reasons
+        self._note(sub, sup, reasons)
         self.up.setdefault(sub, []).append(sup)
         self.down.setdefault(sup, []).append(sub)
         self._enter([sup])
         self._touch(sub)
+
+    def _note(self, sub: str, sup: str, reasons: tuple[Subsumption, ...]) -> None:
+        """An edge comes after all that it rests on."""
+        for start, head in reasons:
+            if head in self.rules.inert and (link := self._recogniser(start, head)):
+                role, filler = self.rules.inert[head]
+                self._note(link, head, ((VALUE + link, filler), (self.graph.links[link].role, role)))
+        self.reasons.setdefault((sub, sup), reasons)
+
+    def _recogniser(self, start: str, head: str) -> str:
+        """The link that puts a node below an inert head. Empty if edges do."""
+        found, seen = [start], {start}
+        for node in found:
+            if node == head:
+                break
+            if head in self.recognised.get(node, _NONE):
+                return node
+            for parent in self._parents(node):
+                if parent not in seen and (parent == head or head in self.above.get(parent, _NONE)):
+                    seen.add(parent)
+                    found.append(parent)
+        return ""
 
     def _touch(self, node: str) -> None:
         if (at := self.place.get(node)) is not None:

@@ -168,7 +168,7 @@ class _Search:
         part, near = self.knowledge.graph.around([node], {cell: self.inclusions[cell] for cell in conflict})
 
         def by_graph(cells: Sequence[int]) -> bool:
-            return node in part.search({cell: near[cell] for cell in cells}, ())[0]
+            return node in part.empty({cell: near[cell] for cell in cells})
 
         def by_saturation(cells: Sequence[int]) -> bool:
             return (
