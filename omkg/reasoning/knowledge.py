@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain
 
 from omkg.reasoning.clock import Clock
-from omkg.reasoning.hermit.problem import Problem
+from omkg.reasoning.hermit.problem import Experience, Problem
 from omkg.reasoning.horn.clashes import Graph, Inclusions
 from omkg.reasoning.horn.closure import Closure
 from omkg.reasoning.horn.rules import Rules
@@ -27,8 +27,7 @@ class Knowledge:
         self.rules = Rules(theories, self.graph)
         # Whether no class can be empty, unless a cell names owl:Nothing.
         self.harmless = all(holds_of_one_thing(logic.axioms, logic.terms) for logic in logics)
-        # Each axiom that HermiT was found to refuse, and why.
-        self.refusals: dict[OwlAxiom, str] = {}
+        self.experience = Experience()
 
     def closure(
         self, cells: Inclusions, clock: Clock, nodes: Collection[str] | None = None, *, classify: bool = False
@@ -52,7 +51,9 @@ class Knowledge:
         schema, further = self._modules.around(names, [*assertions, *bridges])
         stated = [*schema, *(axiom for axiom in further if axiom not in bridges)]
         light = sum(len(logic.axioms) for logic in self.logics) < LIGHT_AXIOMS
-        return Problem(stated, list(filter(bridges.__contains__, further)), self.terms, self.refusals, light)
+        return Problem(
+            stated, list(filter(bridges.__contains__, further)), self.terms, self.experience, light
+        )
 
     def depends_on_assertions(self, schema: Problem) -> bool:
         """Assertions say something of classes only through named individuals or the top property."""

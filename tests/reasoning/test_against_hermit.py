@@ -23,6 +23,7 @@ from omkg.model.namespaces import OWL
 from omkg.model.track import Document
 from omkg.reasoning import status
 from omkg.reasoning.clock import Clock, UndecidedError
+from omkg.reasoning.hermit import problem
 from omkg.reasoning.hermit.worker import WORKER
 from omkg.reasoning.knowledge import Knowledge
 from omkg.reasoning.owl.reading import read_logic
@@ -193,6 +194,8 @@ def test_logical_measures_agree_with_plain_hermit(seed, kind, hermit, tmp_path, 
     chance = Random(seed)
     # Small as they are, half of the cases take the way of those with many assertions.
     monkeypatch.setattr(status, "MANY_ASSERTIONS", 200 * (seed % 2))
+    # Two thirds keep every model that HermiT finds, and try it on the later merges.
+    monkeypatch.setattr(problem, "SLOW_SECONDS", 0 if seed % 3 else 60)
     while True:
         # Chains that cells join into a circle leave the oracle without an answer.
         with suppress(Refused):

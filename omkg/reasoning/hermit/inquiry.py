@@ -8,9 +8,9 @@ from omkg.reasoning.hermit.problem import Problem
 from omkg.reasoning.hierarchy import components
 from omkg.reasoning.horn.closure import Closure
 from omkg.reasoning.nodes import NOTHING
-from omkg.reasoning.owl.axioms import signature
+from omkg.reasoning.owl.axioms import is_plain, signature
 
-# Classes that are tested in one model. Each test rebuilds all that concerns individuals, so many of those ask for more.
+# Classes that are tested in one model, since each test rebuilds all that concerns individuals.
 BATCH = 12
 
 
@@ -30,11 +30,11 @@ class Inquiry:
         self._alike = self._group()
 
     def run(self, until_empty: bool = False) -> None:
-        size = BATCH
+        self._note_satisfiable([name for name in self.open if name in self.problem.witnessed])
         # Children come first.
         names = [name for name in reversed(self._alike) if self._alike[name][0] == name]
         while names := [name for name in names if name in self.open and name not in self._asked]:
-            for batch in progress(batches := list(self._batches(names, size)), "Asking HermiT", len(batches)):
+            for batch in progress(batches := list(self._batches(names)), "Asking HermiT", len(batches)):
                 self._settle(batch)
                 if until_empty and self.empty:
                     return
@@ -48,7 +48,7 @@ class Inquiry:
         special = {NOTHING} | {
             name
             for axiom in self.problem.axioms
-            if axiom[0] != "SubClassOf" or axiom[1] in terms or axiom[2] in terms
+            if not is_plain(axiom, terms)
             for name in signature(axiom, terms)
         }
         nearest: dict[str, frozenset[str]] = {}
@@ -63,11 +63,11 @@ class Inquiry:
                 alike[name].append(name)
         return alike
 
-    def _batches(self, names: Sequence[str], size: int) -> Iterator[list[str]]:
+    def _batches(self, names: Sequence[str]) -> Iterator[list[str]]:
         """Those that no earlier one would settle by being satisfiable."""
         covered: set[str] = set()
         lowest = [name for name in names if name not in covered and self._reach([name], covered)]
-        return (lowest[start : start + size] for start in range(0, len(lowest), size))
+        return (lowest[start : start + BATCH] for start in range(0, len(lowest), BATCH))
 
     def _settle(self, batch: Sequence[str]) -> None:
         batch = [name for name in batch if name in self.open and name not in self._asked]

@@ -1,8 +1,9 @@
 """A part of the merge, and what HermiT can tell of it."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -10,11 +11,16 @@ from typing import Any
 from omkg.model.namespaces import OWL
 from omkg.reasoning.clock import Clock
 from omkg.reasoning.hermit.approximation import is_chain, outside_dl, renamed, stronger, summary
+from omkg.reasoning.hermit.witness import Witness
 from omkg.reasoning.hermit.worker import WORKER, RefusedError
 from omkg.reasoning.hierarchy import Hierarchy
 from omkg.reasoning.nodes import BACK, DATA, FORTH, NOTHING, THING
 from omkg.reasoning.owl.axioms import OwlAxiom, Terms, as_axiom, functional, iri_of, node_of
+from omkg.reasoning.owl.locality import Modules
 
+# A model that is found faster than this is not worth keeping.
+SLOW_SECONDS = 0.2
+KEPT_WITNESSES = 64
 _BOTTOMS = {NOTHING, FORTH + OWL + "bottomObjectProperty", DATA + OWL + "bottomDataProperty"}
 _AXIOM = re.compile(r"^(Sub|Equivalent)(Class|Object|Data)\w*\((.*)\)$", re.MULTILINE)
 # HermiT opens the IRIs of equivalent data properties with ">".
@@ -24,21 +30,30 @@ _OUTSIDE_DL = (
 )
 
 
+@dataclass(frozen=True)
+class Experience:
+    """What HermiT's work on one merge tells about the next of the same ontologies."""
+
+    # Each axiom that it refuses, and why.
+    refusals: dict[OwlAxiom, str] = field(default_factory=dict)
+    witnesses: deque[Witness] = field(default_factory=lambda: deque(maxlen=KEPT_WITNESSES))
+
+
 class Problem:
-    """Some axioms of the ontologies, and some of cells. `refusals` gains each axiom that HermiT refuses."""
+    """Some axioms of the ontologies, and some of cells. It draws on `experience`, and adds to it."""
 
     def __init__(
         self,
         axioms: Sequence[OwlAxiom],
         cells: Sequence[OwlAxiom],
         terms: Terms,
-        refusals: dict[OwlAxiom, str],
+        experience: Experience,
         light: bool,
     ) -> None:
         self.axioms, self.cells, self.terms = axioms, cells, terms
-        self.refusals, self.light = refusals, light
+        self.experience, self.light = experience, light
         self.refused = dict.fromkeys(outside_dl([*axioms, *cells], terms), _OUTSIDE_DL)
-        self._leave_out(refusals)
+        self._leave_out(experience.refusals)
 
     def _leave_out(self, refusals: dict[OwlAxiom, str]) -> None:
         self.refused |= {axiom: refusals[axiom] for axiom in self.axioms if axiom in refusals}
@@ -60,16 +75,36 @@ class Problem:
         """Why an answer may be missing, though there was time."""
         return next(iter(self.refused.values()), "")
 
+    @cached_property
+    def witnessed(self) -> set[str]:
+        """The classes that earlier models show to be satisfiable, and owl:Thing if there are any."""
+        axioms = [*self.cells, *self.axioms]
+        return set[str]().union(
+            *(each.satisfiable_under(axioms, self.terms) for each in self.experience.witnesses)
+        )
+
     def confirms(self, classes: Sequence[str], clock: Clock) -> bool:
-        """Whether some model is known to have a member of each class."""
-        return self._ask(lambda: self.stronger, self.cells, clock, "satisfiable", list(map(iri_of, classes)))
+        """Whether each class is known to be satisfiable. Without any, whether there is known to be a model."""
+        if self.witnessed.issuperset((THING, *classes)):
+            return True
+        found = self._ask(
+            lambda: self.stronger, self.cells, clock, "model", list(map(iri_of, classes)), SLOW_SECONDS
+        )
+        if found:
+            module = self._modules.around(classes, ())[0]
+            types = [list(map(node_of, each)) for each in found]
+            self.experience.witnesses.append(Witness.of(classes, module, self.terms, types))
+        return found is not None
+
+    @cached_property
+    def _modules(self) -> Modules:
+        return Modules([*self.axioms, *self.cells], self.terms)
 
     def refutes(self, name: str, clock: Clock, cells: Sequence[OwlAxiom] | None = None) -> bool:
         """Whether the class is known to be unsatisfiable, under these of the cells or all."""
         iris = [] if name == THING else [iri_of(name)]
-        return not self._ask(
-            lambda: self.weaker, self.cells if cells is None else cells, clock, "satisfiable", iris
-        )
+        assumed = self.cells if cells is None else cells
+        return self._ask(lambda: self.weaker, assumed, clock, "model", iris) is None
 
     def decide(self, name: str, clock: Clock) -> bool | None:
         """Whether the class is satisfiable, if that can be told."""
@@ -106,7 +141,7 @@ class Problem:
         found = dict(self._refused_among([each for each in self.taken if each not in chains], clock))
         if not found and not chains:
             raise error
-        self.refusals |= found
+        self.experience.refusals.update(found)
         self._leave_out(found or dict.fromkeys(chains, str(error)))
 
     def _refused_among(self, axioms: Sequence[OwlAxiom], clock: Clock) -> Iterator[tuple[OwlAxiom, str]]:

@@ -2,19 +2,18 @@
 
 from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from collections.abc import Set as AbstractSet
 from copy import copy
-from itertools import chain, repeat
+from itertools import repeat
 
 from omkg.reasoning.horn.theory import Existential, Theory
 from omkg.reasoning.nodes import DATA, NOTHING, SOME, THING, VALUE, Subsumption, inclusion, inverse
+from omkg.reasoning.paths import Adjacent, adjacent, reach
 
 # Cells are known by number here. Each stands for one or two inclusions.
 Inclusions = Mapping[int, Sequence[Subsumption]]
 # Sets of cells, each with a node that they make empty.
 Conflicts = dict[frozenset[int], str]
 Group = tuple[str, ...]
-Adjacent = Mapping[str, Sequence[str]]
 Bridges = dict[str, list[tuple[str, int]]]
 # How a search reached a node: from which member of the group, and through which cells.
 _Way = tuple[int, tuple[int, ...]]
@@ -113,9 +112,9 @@ class Graph:
                     region[other] = None
                     pending.append(other)
         part = copy(self)
-        part.down = _adjacent((sup, sub) for sub in region for sup in self.up.get(sub, ()))
+        part.down = adjacent((sup, sub) for sub in region for sup in self.up.get(sub, ()))
         part.down[THING] = list(region)
-        part.needed_by = _adjacent((sup, sub) for sub in region for sup in self.needs.get(sub, ()))
+        part.needed_by = adjacent((sup, sub) for sub in region for sup in self.needs.get(sub, ()))
         touched = {id(group): group for node in region for group in self.groups_of.get(node, ())}
         groups = (tuple(node for node in group if node in region) for group in touched.values())
         part.groups = [group for group in groups if len(group) > 1]
@@ -179,27 +178,8 @@ class Graph:
         return conflicts
 
 
-def reach(nodes: Iterable[str], *lists: Adjacent, avoiding: AbstractSet[str] = frozenset()) -> set[str]:
-    """The nodes and all that the lists lead to from them. A level at a time leaves the loops to the sets."""
-    found: set[str] = set()
-    level = set(nodes)
-    while level := level - found - avoiding:
-        found |= level
-        level = set(chain.from_iterable(filter(None, chain(*[map(each.get, level) for each in lists]))))
-    return found
-
-
 def _children(cells: Inclusions) -> Adjacent:
-    return _adjacent(
-        (sup, sub) for some in cells.values() for axiom in some for sub, sup in inclusion(*axiom)
-    )
-
-
-def _adjacent(edges: Iterable[Subsumption]) -> dict[str, list[str]]:
-    lists: dict[str, list[str]] = defaultdict(list)
-    for start, end in edges:
-        lists[start].append(end)
-    return dict(lists)
+    return adjacent((sup, sub) for some in cells.values() for axiom in some for sub, sup in inclusion(*axiom))
 
 
 def bridges_of(cells: Inclusions, upward: bool) -> Bridges:

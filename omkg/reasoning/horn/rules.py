@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from omkg.reasoning.horn.clashes import Bridges, Graph, reach
+from omkg.reasoning.horn.clashes import Bridges, Graph
 from omkg.reasoning.horn.theory import Existential, Theory
 from omkg.reasoning.nodes import BOTH, DOUBT, ONE, SOME, inverse
+from omkg.reasoning.paths import reach
 
 # For each class of a value: a role, and the class of whatever has such a value for it.
 Sources = dict[str, list[tuple[str, str]]]

@@ -48,6 +48,11 @@ def as_axiom(inclusion: Subsumption) -> OwlAxiom:
     return (_INCLUSIONS.get(inclusion[0][0], "SubClassOf"), *inclusion)
 
 
+def is_plain(axiom: OwlAxiom, terms: Terms) -> bool:
+    """Whether it puts one named class below another."""
+    return axiom[0] == "SubClassOf" and axiom[1] not in terms and axiom[2] not in terms
+
+
 def parts(axiom: OwlAxiom, terms: Terms) -> Iterator[OwlAxiom]:
     """The axiom and each expression in it."""
     pending, seen = [axiom], set()

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 
 from omkg.reasoning.nodes import BACK, FORTH, NOTHING, NUMBER, THING
-from omkg.reasoning.owl.axioms import TOP_ROLES, OwlAxiom, Terms, signature
+from omkg.reasoning.owl.axioms import TOP_ROLES, OwlAxiom, Terms, is_plain, signature
 
 _ZERO = NUMBER + "0"
 # These hold if their first argument is empty.
@@ -92,8 +92,7 @@ class Modules:
         self.mentioning: dict[str, list[int]] = defaultdict(list)
         for number, axiom in enumerate(axioms):
             # Most axioms put one named class below another, and matter only once the first does.
-            simple = axiom[0] == "SubClassOf" and axiom[1] not in terms and axiom[2] not in terms
-            for name in axiom[1:2] if simple else signature(axiom, terms):
+            for name in axiom[1:2] if is_plain(axiom, terms) else signature(axiom, terms):
                 self.mentioning[name].append(number)
         self._names: dict[int, set[str]] = {}
         nothing = Locality(terms, ())
