@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from omkg.model.namespaces import OWL
-from omkg.reasoning.nodes import FORTH, THING, Subsumption
+from omkg.reasoning.nodes import DATA, FORTH, NOTHING, THING, Subsumption
+from omkg.reasoning.paths import joined
 
 # Superclasses are counted this many at a time, so memory grows with the classes and not their square.
 BLOCK = 8192
 
 _TOPS = (THING, FORTH + OWL + "topObjectProperty")
+BOTTOMS = frozenset({NOTHING, FORTH + OWL + "bottomObjectProperty", DATA + OWL + "bottomDataProperty"})
 
 
 class Hierarchy:
@@ -21,7 +23,16 @@ class Hierarchy:
         self.up, self.empty, self.consistent = up, empty, consistent
 
     def is_empty(self, node: str) -> bool:
-        return not self.consistent or node in self.empty
+        return not self.consistent or node in self.empty or node in BOTTOMS
+
+    def joined(self, other: "Hierarchy") -> "Hierarchy":
+        empty = {*self.empty, *other.empty}
+        return Hierarchy(joined(self.up, other.up), empty, self.consistent and other.consistent)
+
+    def includes(self, other: "Hierarchy") -> bool:
+        """Whether all that the other says follows from this one."""
+        edges = {(sub, sup) for sub, sups in other.up.items() for sup in sups}
+        return other.consistent and all(map(self.is_empty, other.empty)) and self.entailed(edges) == edges
 
     def above(self, rows: Sequence[str], columns: Sequence[str]) -> Iterator[list[int]]:
         """For each block of columns, and each row, a bit for each column that the row is below."""

@@ -13,6 +13,9 @@ from omkg.reasoning.knowledge import Knowledge
 from omkg.reasoning.nodes import NOTHING, THING
 from omkg.reasoning.status import Status, settle
 
+# With fewer, leaving rules out saves less than a second saturation for the hierarchy would cost.
+FEW_RULE_NODES = 2000
+
 
 @dataclass(frozen=True)
 class Classification:
@@ -28,11 +31,15 @@ class Merge:
 
     @cached_property
     def closure(self) -> Closure:
-        return self.knowledge.closure(self.cells, Clock(self.budget))
+        return self.knowledge.closure(self.cells, Clock(self.budget), classify=self._has_few_rules)
+
+    @property
+    def _has_few_rules(self) -> bool:
+        return len(self.knowledge.rules.nodes) < FEW_RULE_NODES
 
     @cached_property
     def _whole_closure(self) -> Closure:
-        if not self.knowledge.rules.nodes or self.status.consistent is False:
+        if self._has_few_rules or self.status.consistent is False:
             return self.closure
         return self.knowledge.closure(self.cells, Clock(self.budget), classify=True)
 
@@ -63,11 +70,9 @@ class Merge:
             return Classification(proved)
         problem = status.problem if status.problem and not roles else self._problem([*names, *roles])
         try:
-            found = problem.classify(roles, Clock(self.budget))
+            return Classification(*problem.classify(roles, proved, Clock(self.budget)))
         except UndecidedError as error:
             return Classification(proved, str(error))
-        up = closure.up | {node: [*closure.up.get(node, ()), *sups] for node, sups in found.up.items()}
-        return Classification(Hierarchy(up, {*proved.empty, *found.empty}), problem.limit)
 
     def _problem(self, names: list[str]) -> Problem:
         schema = self.knowledge.problem(names, self.cells)

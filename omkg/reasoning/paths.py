@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
-from itertools import chain
 
 # The ends of the edges that start at each node.
 Adjacent = Mapping[str, Sequence[str]]
@@ -16,11 +15,17 @@ def adjacent(edges: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     return dict(lists)
 
 
+def joined(many: Adjacent, few: Adjacent) -> dict[str, Sequence[str]]:
+    return {**many, **{node: [*many.get(node, ()), *ends] for node, ends in few.items()}}
+
+
 def reach(nodes: Iterable[str], *lists: Adjacent, avoiding: AbstractSet[str] = frozenset()) -> set[str]:
     """The nodes and all that the lists lead to from them. A level at a time leaves the loops to the sets."""
     found: set[str] = set()
     level = set(nodes)
     while level := level - found - avoiding:
         found |= level
-        level = set(chain.from_iterable(filter(None, chain(*[map(each.get, level) for each in lists]))))
+        last, level = level, set()
+        for each in lists:
+            level.update(*filter(None, map(each.get, last)))
     return found

@@ -4,24 +4,22 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
 
-from omkg.model.namespaces import OWL
-from omkg.reasoning.clock import Clock
+from omkg.reasoning.clock import Clock, UndecidedError
 from omkg.reasoning.hermit.approximation import is_chain, outside_dl, renamed, stronger, summary
 from omkg.reasoning.hermit.witness import Witness
 from omkg.reasoning.hermit.worker import WORKER, RefusedError
-from omkg.reasoning.hierarchy import Hierarchy
-from omkg.reasoning.nodes import BACK, DATA, FORTH, NOTHING, THING
+from omkg.reasoning.hierarchy import BOTTOMS, Hierarchy
+from omkg.reasoning.nodes import BACK, DATA, FORTH, THING
 from omkg.reasoning.owl.axioms import OwlAxiom, Terms, as_axiom, functional, iri_of, node_of
 from omkg.reasoning.owl.locality import Modules
 
 # A model that is found faster than this is not worth keeping.
 SLOW_SECONDS = 0.2
 KEPT_WITNESSES = 64
-_BOTTOMS = {NOTHING, FORTH + OWL + "bottomObjectProperty", DATA + OWL + "bottomDataProperty"}
 _AXIOM = re.compile(r"^(Sub|Equivalent)(Class|Object|Data)\w*\((.*)\)$", re.MULTILINE)
 # HermiT opens the IRIs of equivalent data properties with ">".
 _ENTITY = re.compile(r"(ObjectInverseOf\( ?)?[<>]([^<> ]+)>")
@@ -36,6 +34,8 @@ class Experience:
 
     # Each axiom that it refuses, and why.
     refusals: dict[OwlAxiom, str] = field(default_factory=dict)
+    # For each class, sets of cells and whether they were found to make it unsatisfiable.
+    verdicts: dict[str, dict[frozenset[OwlAxiom], bool]] = field(default_factory=dict)
     witnesses: deque[Witness] = field(default_factory=lambda: deque(maxlen=KEPT_WITNESSES))
 
 
@@ -62,8 +62,12 @@ class Problem:
         self.__dict__.pop("stronger", None)
 
     @cached_property
+    def _summary(self) -> dict[str, str]:
+        return summary(self.axioms, self.terms)
+
+    @cached_property
     def stronger(self) -> str:
-        names = summary(self.taken, self.terms)
+        names = self._summary
         if not self.refused and not names:
             return self.weaker
         terms = {node: renamed(part, names) for node, part in self.terms.items()}
@@ -106,6 +110,17 @@ class Problem:
         assumed = self.cells if cells is None else cells
         return self._ask(lambda: self.weaker, assumed, clock, "model", iris) is None
 
+    def blames(self, cells: Sequence[OwlAxiom], name: str, clock: Clock) -> bool:
+        """As `refutes`, for a problem with all assertions that matter. Systems make the same mistakes, and
+        one answer settles every larger set of cells, or every smaller one.
+        """
+        asked, verdicts = frozenset(cells), self.experience.verdicts.setdefault(name, {})
+        for known, refuted in verdicts.items():
+            if known <= asked if refuted else asked <= known:
+                return refuted
+        verdicts[asked] = self.refutes(name, clock, cells)
+        return verdicts[asked]
+
     def decide(self, name: str, clock: Clock) -> bool | None:
         """Whether the class is satisfiable, if that can be told."""
         if self.confirms([] if name == THING else [name], clock):
@@ -118,13 +133,27 @@ class Problem:
         self.stronger = self.weaker
         return True
 
-    def classify(self, roles: Sequence[str], clock: Clock) -> Hierarchy:
-        """The classes and these properties, without the refused axioms."""
+    def classify(self, roles: Sequence[str], proved: Hierarchy, clock: Clock) -> tuple[Hierarchy, str]:
+        """What is proved with all that follows for the classes and these properties, and why it may not be all.
+
+        Where the stronger axioms entail no more than is proved, neither do the real ones.
+        """
         # Even a property that no axiom mentions is below one that relates all things.
-        mentions = [as_axiom((role, role)) for role in roles]
-        return _hierarchy(
-            self._ask(lambda: self.weaker, [*self.cells, *mentions], clock, "classify", bool(roles))
+        cells = [*self.cells, *(as_axiom((role, role)) for role in roles)]
+
+        @cache
+        def at_most() -> Hierarchy:
+            return _hierarchy(self._ask(lambda: self.stronger, cells, clock, "classify", bool(roles)))
+
+        if len(self._summary) > len(self.axioms) and proved.includes(at_most()):
+            return proved, ""
+        found = proved.joined(
+            _hierarchy(self._ask(lambda: self.weaker, cells, clock, "classify", bool(roles)))
         )
+        try:
+            return found, "" if not self.refused or found.includes(at_most()) else self.limit
+        except UndecidedError:
+            return found, self.limit
 
     def _ask(
         self, text: Callable[[], str], cells: Sequence[OwlAxiom], clock: Clock, *question: object
@@ -158,11 +187,11 @@ class Problem:
 def _hierarchy(text: str | None) -> Hierarchy:
     """From what HermiT prints."""
     up: dict[str, list[str]] = defaultdict(list)
-    empty = set(_BOTTOMS)
+    empty: set[str] = set()
     for form, kind, body in _AXIOM.findall((text or "").replace("\r", "")):
         sign = {"Class": "", "Object": FORTH, "Data": DATA}[kind]
         nodes = [(BACK if turned else sign) + node_of(iri) for turned, iri in _ENTITY.findall(body)]
-        if form == "Equivalent" and not _BOTTOMS.isdisjoint(nodes):
+        if form == "Equivalent" and not BOTTOMS.isdisjoint(nodes):
             empty.update(nodes)
             continue
         for sub, sup in pairwise(nodes if form == "Sub" else [*nodes, nodes[0]]):

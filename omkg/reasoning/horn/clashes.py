@@ -7,7 +7,7 @@ from itertools import repeat
 
 from omkg.reasoning.horn.theory import Existential, Theory
 from omkg.reasoning.nodes import DATA, NOTHING, SOME, THING, VALUE, Subsumption, inclusion, inverse
-from omkg.reasoning.paths import Adjacent, adjacent, reach
+from omkg.reasoning.paths import Adjacent, adjacent, joined, reach
 
 # Cells are known by number here. Each stands for one or two inclusions.
 Inclusions = Mapping[int, Sequence[Subsumption]]
@@ -80,19 +80,24 @@ class Graph:
 
     def depending_on(self, nodes: Iterable[str], cells: Inclusions) -> set[str]:
         """These nodes, and all that would be empty if they were."""
-        return reach(nodes, self.down, self.needed_by, _children(cells))
+        return reach(nodes, self._down_with(cells), self.needed_by)
 
     def empty(self, cells: Inclusions) -> set[str]:
         """The nodes below two members of a group, and all that depend on those."""
-        down, empty = (self.down, _children(cells)), set[str]()
+        down, empty = self._down_with(cells), set[str]()
+        below: dict[str, set[str]] = {}
         for group in self.groups:
             seen: set[str] = set()
             for member in group:
-                below = reach([member], *down, avoiding=empty)
-                if not seen.isdisjoint(below):
-                    empty |= reach(seen & below, *down, self.needed_by, avoiding=empty)
-                seen |= below
+                if member not in below:
+                    below[member] = reach([member], down, avoiding=empty)
+                if shared := seen & below[member]:
+                    empty |= reach(shared, down, self.needed_by, avoiding=empty)
+                seen |= below[member]
         return empty
+
+    def _down_with(self, cells: Inclusions) -> Adjacent:
+        return joined(self.down, adjacent((sup, sub) for sub, sup, _ in _edges(cells)))
 
     def around(self, nodes: Iterable[str], cells: Inclusions) -> tuple["Graph", Inclusions]:
         """The part that decides whether these nodes are empty, under these cells or fewer."""
@@ -178,16 +183,14 @@ class Graph:
         return conflicts
 
 
-def _children(cells: Inclusions) -> Adjacent:
-    return adjacent((sup, sub) for some in cells.values() for axiom in some for sub, sup in inclusion(*axiom))
+def _edges(cells: Inclusions) -> Iterator[tuple[str, str, int]]:
+    return ((*edge, cell) for cell, some in cells.items() for axiom in some for edge in inclusion(*axiom))
 
 
 def bridges_of(cells: Inclusions, upward: bool) -> Bridges:
     bridges: Bridges = defaultdict(list)
-    for cell, inclusions in cells.items():
-        for axiom in inclusions:
-            for sub, sup in inclusion(*axiom):
-                bridges[sub if upward else sup].append((sup if upward else sub, cell))
+    for sub, sup, cell in _edges(cells):
+        bridges[sub if upward else sup].append((sup if upward else sub, cell))
     return bridges
 
 

@@ -13,6 +13,7 @@ from omkg.reasoning.horn.clashes import Conflicts, Graph, Inclusions, bridges_of
 from omkg.reasoning.horn.rules import Rules
 from omkg.reasoning.horn.saturation import Saturation
 from omkg.reasoning.nodes import DOUBT, NOTHING, THING, Subsumption
+from omkg.reasoning.paths import Adjacent, joined
 
 
 class Closure:
@@ -74,12 +75,9 @@ class Closure:
         return self.graph.depending_on(nodes, self.edges)
 
     @cached_property
-    def up(self) -> dict[str, list[str]]:
+    def up(self) -> Adjacent:
         """Each node's parents."""
-        up = dict(self.graph.up)
-        for node, bridges in self._bridges.items():
-            up[node] = [*up.get(node, ()), *(sup for sup, _ in bridges)]
-        return up
+        return joined(self.graph.up, {node: [sup for sup, _ in some] for node, some in self._bridges.items()})
 
     def conflicts(self, counted: Container[str]) -> Conflicts:
         if not (failing := sorted(filter(counted.__contains__, self.empty))):

@@ -58,9 +58,8 @@ class Saturation:
         stated, roles = self.rules.links, self.roles
         self.seconds = {chain[1] for chain in roles.chains}
         self.pushing = {node for role in stated if roles.sources(inverse(role)) for node in stated[role]}
-        self.pushed = {
-            node for role in stated for sources in roles.sources(inverse(role)) for node in sources
-        } | self.pushing
+        asking = {id(sources): sources for role in stated for sources in roles.sources(inverse(role))}
+        self.pushed = self.pushing.union(*asking.values())
         self.steps = {node for role in stated if roles.is_below(role, self.seconds) for node in stated[role]}
         self.followed = self.pushing | self.steps
 

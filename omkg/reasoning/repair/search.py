@@ -143,8 +143,8 @@ class _Search:
         }
 
         def fails(cells: Sequence[int]) -> bool:
-            return problem.refutes(
-                culprit, self.clock, sorted(axiom for cell in cells for axiom in axioms[cell])
+            return problem.blames(
+                sorted(axiom for cell in cells for axiom in axioms[cell]), culprit, self.clock
             )
 
         conflict = frozenset(smallest([cell for cell in axioms if axioms[cell]], fails))
