@@ -1,6 +1,6 @@
 """Counting what alignments entail: within each ontology, and between the two."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import chain
 
 from omkg.model.alignment import Cell
@@ -26,16 +26,18 @@ def count_violations(merger: Merger, merged: Hierarchy) -> int:
     )
 
 
-def count_entailed(merger: Merger, merged: Hierarchy, stated: Collection[Cell], asked: Iterable[Cell]) -> int:
-    """How many asked cells follow from the stated ones. One that gives no axiom must itself be stated."""
-    cells = list(asked)
-    if not merged.consistent:
-        return len(cells)
-    questions = [merger.inclusions(cell) for cell in cells if cell not in stated]
-    proved = merged.entailed(chain.from_iterable(questions))
-    return (
-        len(cells) - len(questions) + sum(bool(axioms) and proved.issuperset(axioms) for axioms in questions)
-    )
+def count_entailed(merger: Merger, stated: Collection[Cell], asked: Collection[Cell]) -> tuple[int, str]:
+    """How many asked cells are known to follow from the stated ones, and why more may.
+
+    One that gives no axiom must itself be stated.
+    """
+    merge = merger.merge(stated)
+    if merge.status.consistent is False:
+        return len(asked), ""
+    questions = [merger.inclusions(cell) for cell in asked if cell not in stated]
+    proved, limit = merge.entailed(dict.fromkeys(chain.from_iterable(questions)))
+    missing = sum(not axioms or not proved.issuperset(axioms) for axioms in questions)
+    return len(asked) - missing, limit if missing else ""
 
 
 def count_closures(

@@ -1,16 +1,18 @@
 """Some ontologies under some cells. Each answer is worked out when it is first asked for."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
 from omkg.model.budget import Budget
+from omkg.model.notices import progress
 from omkg.reasoning.clock import Clock, UndecidedError, out_of_time
 from omkg.reasoning.hermit.problem import Problem
 from omkg.reasoning.hierarchy import Hierarchy
 from omkg.reasoning.horn.clashes import Inclusions
 from omkg.reasoning.horn.closure import Closure
 from omkg.reasoning.knowledge import Knowledge
-from omkg.reasoning.nodes import NOTHING, THING
+from omkg.reasoning.nodes import NOTHING, THING, Subsumption
 from omkg.reasoning.status import Status, settle
 
 # With fewer, leaving rules out saves less than a second saturation for the hierarchy would cost.
@@ -56,13 +58,37 @@ class Merge:
             self._classified[properties] = self._classified.get(True) or self._classify(properties)
         return self._classified[properties]
 
-    def _classify(self, properties: bool) -> Classification:
+    def entailed(self, questions: Collection[Subsumption]) -> tuple[set[Subsumption], str]:
+        """Those that are known to follow, and why more may. HermiT is asked about the open ones alone."""
+        found = self._proved.hierarchy.entailed(questions)
+        if self._proved.limit or self.status.consistent is False:
+            return found, self._proved.limit
+        doubtful = self._whole_closure.doubtful.union(self._roles_in_doubt())
+        if not (asked := [each for each in questions if each not in found and each[0] in doubtful]):
+            return found, ""
+        problem, clock, limit = self._problem([sub for sub, _ in asked]), Clock(self.budget), ""
+        try:
+            for inclusion in progress(asked, "Asking HermiT", len(asked)):
+                if answer := problem.entails(inclusion, clock):
+                    found.add(inclusion)
+                elif answer is None:
+                    limit = problem.limit
+        except UndecidedError as error:
+            limit = str(error)
+        return found, limit
+
+    @cached_property
+    def _proved(self) -> Classification:
+        """The fast pass's hierarchy. It has a limit if that of an earlier stage leaves HermiT's not worth a try."""
         status, closure = self.status, self._whole_closure
         proved = Hierarchy(closure.up, status.empty | closure.empty, status.consistent is not False)
-        if status.consistent is False or status.limit:
-            return Classification(proved, status.limit)
-        if not closure.finished:
-            return Classification(proved, str(out_of_time(self.budget)))
+        finished = closure.finished or status.consistent is False
+        return Classification(proved, status.limit or ("" if finished else str(out_of_time(self.budget))))
+
+    def _classify(self, properties: bool) -> Classification:
+        status, closure, proved = self.status, self._whole_closure, self._proved.hierarchy
+        if self._proved.limit or status.consistent is False:
+            return self._proved
         doubtful = closure.doubtful - status.empty
         names = [name for name in (THING, *closure.graph.classes) if name in doubtful]
         roles = self._roles_in_doubt() if properties else []
@@ -70,7 +96,8 @@ class Merge:
             return Classification(proved)
         problem = status.problem if status.problem and not roles else self._problem([*names, *roles])
         try:
-            return Classification(*problem.classify(roles, proved, Clock(self.budget)))
+            with (clock := Clock(self.budget)).shown("Classifying"):
+                return Classification(*problem.classify(roles, proved, clock))
         except UndecidedError as error:
             return Classification(proved, str(error))
 

@@ -15,7 +15,7 @@ from omkg.model.notices import notify
 from omkg.model.repair import Repair
 
 if TYPE_CHECKING:
-    from omkg.reasoning.merge import Classification, Merge
+    from omkg.reasoning.merge import Merge
     from omkg.reasoning.merger import Merger
 
 
@@ -46,14 +46,7 @@ def _prepare(task: MatchingTask, first: Iterable[Cell]) -> "Merger | None":
     return merger
 
 
-def classify(comparison: Comparison, merge: "Merge", properties: bool = False) -> "Classification":
-    classified = merge.classification(properties)
-    if classified.limit:
-        _warn(comparison, classified.limit)
-    return classified
-
-
-def _warn(comparison: Comparison, limit: object) -> None:
+def note_limit(comparison: Comparison, limit: object) -> None:
     comparison.note(f"some logical measures are only bounds, or have no value: {limit}")
 
 
@@ -62,7 +55,7 @@ def _merged(comparison: Comparison) -> "tuple[Merger, Merge] | None":
         return None
     merge = merger.merge(comparison.alignment.cells)
     if limit := merger.limit(merge):
-        _warn(comparison, limit)
+        note_limit(comparison, limit)
     return merger, merge
 
 
@@ -111,7 +104,7 @@ def _find_repair(comparison: Comparison) -> Repair | None:
     merger = merger_of(comparison)
     found = repair(merger, comparison.alignment.cells) if merger else None
     if found and found.limit:
-        _warn(comparison, found.limit)
+        note_limit(comparison, found.limit)
     return found
 
 
@@ -135,13 +128,13 @@ def _conservativity(comparison: Comparison) -> Scores | None:
 
     if not (merged := comparison.shared(_merged)) or merged[1].status.consistent is False:
         return None
-    classified = classify(comparison, merged[1])
-    if not classified.limit:
-        try:
-            violations = count_violations(merged[0], classified.hierarchy)
-            return Scores({"conservativity_violations": violations})
-        except LimitError as error:
-            _warn(comparison, error)
+    classified = merged[1].classification()
+    try:
+        if not classified.limit:
+            return Scores({"conservativity_violations": count_violations(merged[0], classified.hierarchy)})
+        note_limit(comparison, classified.limit)
+    except LimitError as error:
+        note_limit(comparison, error)
     # New subsumptions prove nothing here: their classes might be unsatisfiable.
     return Scores({"conservativity_violations": 0}, {"conservativity_violations": "lower"})
 

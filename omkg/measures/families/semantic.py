@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from omkg.measures.comparison import Comparison
-from omkg.measures.families.coherence import classify, merger_of
+from omkg.measures.families.coherence import merger_of, note_limit
 from omkg.measures.families.compliance import COUNTS, EXPECTED, FOUND, REPORT, count, counts
 from omkg.measures.families.shares import classical, share
 from omkg.measures.family import Family
@@ -15,7 +15,6 @@ _CAVEAT = ("unsatisfiable_classes", "inconsistent")
 
 def _semantic(comparison: Comparison) -> Scores | None:
     from omkg.reasoning.entailment import count_entailed
-    from omkg.reasoning.nodes import is_role
 
     if not (merger := merger_of(comparison)):
         return None
@@ -26,13 +25,11 @@ def _semantic(comparison: Comparison) -> Scores | None:
         ("entailed_found", "semantic_precision", expected, found),
         ("entailed_expected", "semantic_recall", found, expected),
     ):
-        unstated = (cell for cell in asked if cell not in stated)
-        properties = any(is_role(axioms[0][0]) for axioms in merger.translate(unstated).values())
-        merge = merger.merge(stated)
-        classified = classify(comparison, merge, properties)
-        values[name] = count_entailed(merger, classified.hierarchy, stated, asked)
-        if classified.limit and values[name] < len(asked):
+        values[name], limit = count_entailed(merger, stated, asked)
+        if limit:
+            note_limit(comparison, limit)
             bounds |= {name: "lower", ratio: "lower"}
+        merge = merger.merge(stated)
         if stated is expected and (merge.status.consistent is False or merger.unsatisfiable(merge)):
             comparison.note("the reference is itself incoherent, which raises semantic precision")
     return Scores(values, bounds)

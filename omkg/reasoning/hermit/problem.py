@@ -13,7 +13,7 @@ from omkg.reasoning.hermit.approximation import is_chain, outside_dl, renamed, s
 from omkg.reasoning.hermit.witness import Witness
 from omkg.reasoning.hermit.worker import WORKER, RefusedError
 from omkg.reasoning.hierarchy import BOTTOMS, Hierarchy
-from omkg.reasoning.nodes import BACK, DATA, FORTH, THING
+from omkg.reasoning.nodes import BACK, DATA, FORTH, THING, Subsumption
 from omkg.reasoning.owl.axioms import OwlAxiom, Terms, as_axiom, functional, iri_of, node_of
 from omkg.reasoning.owl.locality import Modules
 
@@ -132,6 +132,15 @@ class Problem:
         # The summary of the individuals was too coarse.
         self.stronger = self.weaker
         return True
+
+    def entails(self, inclusion: Subsumption, clock: Clock) -> bool | None:
+        """Whether one class or property is below another, if that can be told."""
+        question = "entails", functional([as_axiom(inclusion)], {})
+        if not self._ask(lambda: self.stronger, self.cells, clock, *question):
+            return False
+        if self.stronger is self.weaker or self._ask(lambda: self.weaker, self.cells, clock, *question):
+            return True
+        return None if self.refused else False
 
     def classify(self, roles: Sequence[str], proved: Hierarchy, clock: Clock) -> tuple[Hierarchy, str]:
         """What is proved with all that follows for the classes and these properties, and why it may not be all.

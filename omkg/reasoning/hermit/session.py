@@ -88,6 +88,11 @@ class Loaded:
 
         return self._by_either_strategy(hierarchy)
 
+    def entails(self, text: str) -> bool:
+        """Whether the axioms of another ontology follow."""
+        axioms = _parse(text).getAxioms()
+        return self._by_either_strategy(lambda reasoner: bool(reasoner.isEntailed(axioms)))
+
     def model(self, iris: Sequence[str], slow: float = math.inf) -> Types | None:
         """One with a member of each class, or None. Its types are read only if it took `slow` seconds to find.
 

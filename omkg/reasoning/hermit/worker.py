@@ -71,7 +71,7 @@ class _Process:
 
     def receive(self, deadline: float) -> tuple[str, Any]:
         try:
-            return self.replies.get(timeout=min(max(0, deadline - time.monotonic()), threading.TIMEOUT_MAX))
+            return self.replies.get(timeout=max(0, deadline - time.monotonic()))
         except queue.Empty:
             return "time", None
 
@@ -122,7 +122,7 @@ class Worker:
                 clock.check()
                 with clock.paused():
                     process = self._start(clock.budget, light)
-                return self._exchange(process, request, clock.budget, clock.deadline)
+                return self._exchange(process, request, clock)
             except UndecidedError:
                 raise
             except BaseException:
@@ -134,9 +134,11 @@ class Worker:
                 self._idle.daemon = True
                 self._idle.start()
 
-    def _exchange(self, process: _Process, request: tuple[Any, ...], budget: Budget, deadline: float) -> Any:
+    def _exchange(self, process: _Process, request: tuple[Any, ...], clock: Clock) -> Any:
         process.send(request)
-        outcome, answer = process.receive(deadline)
+        budget, outcome, answer = clock.budget, "time", None
+        while outcome == "time" and not clock.late:
+            outcome, answer = process.receive(min(clock.deadline, time.monotonic() + 1))
         if outcome == "ok":
             return answer
         if outcome == "refused":

@@ -127,12 +127,13 @@ class Graph:
 
     def search(self, cells: Inclusions, counted: Container[str]) -> tuple[set[str], Conflicts]:
         """The empty nodes, and some conflicts if a counted node is among them."""
-        bridges = bridges_of(cells, upward=False)
+        bridges, down = bridges_of(cells, upward=False), self._down_with(cells)
         empty: set[str] = set()
         conflicts: Conflicts = {}
         for group in self.groups:
             if meetings := list(self._meetings(group, bridges, empty)):
-                conflicts |= self._spread(meetings, bridges, empty, counted)
+                conflicts |= self._explained(meetings, bridges, empty, counted)
+                empty |= reach((node for node, _ in meetings), down, self.needed_by, avoiding=empty)
         return empty, conflicts
 
     def _meetings(
@@ -155,31 +156,26 @@ class Graph:
                     if reached.get(child, (None,))[0] != way[0]:
                         pending.append((child, (way[0], (*way[1], cell))))
 
-    def _spread(
+    def _explained(
         self,
         meetings: list[tuple[str, tuple[int, ...]]],
         bridges: Bridges,
         empty: set[str],
         counted: Container[str],
     ) -> Conflicts:
-        """Marks all that depends on the meetings as empty, and explains the first counted node on a way."""
+        """For the first counted node on each way down from a meeting, the cells that make it empty."""
         conflicts = {frozenset(cells): node for node, cells in reversed(meetings) if node in counted}
-        pending: deque[tuple[str, tuple[int, ...] | None]] = deque(meetings)
+        pending, seen = deque(meetings), set[str]()
         while pending:
             node, cells = pending.popleft()
-            if node in empty:
+            if node in seen or node in empty:
                 continue
-            empty.add(node)
-            if cells is not None and node in counted:
+            seen.add(node)
+            if node in counted:
                 conflicts.setdefault(frozenset(cells), node)
-                cells = None
-            pending.extend(
-                (child, cells) for child in (*self.down.get(node, ()), *self.needed_by.get(node, ()))
-            )
-            pending.extend(
-                (child, None if cells is None or not counted else (*cells, cell))
-                for child, cell in bridges.get(node, ())
-            )
+                continue
+            pending.extend(zip((*self.down.get(node, ()), *self.needed_by.get(node, ())), repeat(cells)))
+            pending.extend((child, (*cells, cell)) for child, cell in bridges.get(node, ()))
         return conflicts
 
 

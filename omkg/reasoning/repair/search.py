@@ -24,12 +24,13 @@ def repair(merger: Merger, cells: Mapping[Cell, float]) -> Repair:
     merge = merger.merge(cells)
     if merge.status.consistent is not False and not merger.unsatisfiable(merge):
         return Repair(verified=not merger.limit(merge), limit=merger.limit(merge))
-    return _Search(merger, cells).run()
+    with (clock := Clock(merger.budget)).shown("Repairing"):
+        return _Search(merger, cells, clock).run()
 
 
 class _Search:
-    def __init__(self, merger: Merger, cells: Mapping[Cell, float]) -> None:
-        self.merger, self.knowledge = merger, merger.knowledge
+    def __init__(self, merger: Merger, cells: Mapping[Cell, float], clock: Clock) -> None:
+        self.merger, self.knowledge, self.clock = merger, merger.knowledge, clock
         inclusions = merger.translate(cells)
         self.cells = sorted(inclusions)
         self.inclusions = {number: inclusions[cell] for number, cell in enumerate(self.cells)}
@@ -49,7 +50,6 @@ class _Search:
         # The nodes of conflicts that the graph missed, where the next ones are likely to be.
         self.culprits: dict[str, None] = {}
         self.from_hermit: set[frozenset[int]] = set()
-        self.clock = Clock(merger.budget)
 
     def run(self) -> Repair:
         hitter = Hitter(self.confidences)
