@@ -42,6 +42,9 @@ def test_the_hitting_set_is_minimum_whatever_the_confidences(family, confidences
     chosen, least = Hitter(confidences).minimum(family, math.inf)
     assert all(chosen & conflict for conflict in family)
     assert len(chosen) == least == fewest(family)
+    proof = Hitter(confidences).proof(family, least, math.inf)
+    assert set(proof) <= set(family)
+    assert fewest(proof) == least
 
 
 @given(conflicts)

@@ -136,7 +136,7 @@ class Worker:
 
     def _exchange(self, process: _Process, request: tuple[Any, ...], clock: Clock) -> Any:
         process.send(request)
-        budget, outcome, answer = clock.budget, "time", None
+        budget, outcome, answer = clock.budget, "time", ""
         while outcome == "time" and not clock.late:
             outcome, answer = process.receive(min(clock.deadline, time.monotonic() + 1))
         if outcome == "ok":

@@ -52,8 +52,20 @@ class Hitter:
             least += bound
         return chosen, least
 
+    def proof(self, conflicts: Collection[CellSet], least: int, deadline: float) -> Collection[CellSet]:
+        """A few of the conflicts that alone need `least` cells. All, if the deadline comes first."""
+        kept: list[CellSet] = []
+        while time.monotonic() < deadline:
+            chosen, bound = self.minimum(kept, deadline)
+            if bound >= least:
+                return kept
+            if not (missed := _separate(filter(chosen.isdisjoint, conflicts))):
+                break
+            kept += missed
+        return conflicts
+
     def _solve(self, conflicts: list[CellSet], deadline: float) -> tuple[set[int], int]:
-        quick, least = greedy(conflicts, self.confidences), _count_separate(conflicts)
+        quick, least = greedy(conflicts, self.confidences), len(_separate(conflicts))
         seconds = deadline - time.monotonic()
         if len(quick) == least or seconds <= 0:
             return quick, least
@@ -115,15 +127,15 @@ def _parts(conflicts: Collection[CellSet]) -> Iterator[list[CellSet]]:
         yield list(part)
 
 
-def _count_separate(conflicts: Iterable[CellSet]) -> int:
-    """Conflicts that share no cell each cost one."""
+def _separate(conflicts: Iterable[CellSet]) -> list[CellSet]:
+    """Some conflicts that share no cell, and so each cost one."""
     used: set[int] = set()
-    count = 0
+    taken = []
     for conflict in sorted(conflicts, key=len):
         if used.isdisjoint(conflict):
             used |= conflict
-            count += 1
-    return count
+            taken.append(conflict)
+    return taken
 
 
 def without_supersets(conflicts: Iterable[CellSet]) -> list[CellSet]:

@@ -18,6 +18,9 @@ from omkg.reasoning.owl.axioms import as_axiom
 from omkg.reasoning.repair.hitting import Hitter, greedy, without_supersets
 from omkg.reasoning.status import settle
 
+# Of more conflicts than this, only enough to prove the minimum are narrowed and reported.
+MANY_CONFLICTS = 1000
+
 
 def repair(merger: Merger, cells: Mapping[Cell, float]) -> Repair:
     """Among repairs of one size, those that remove less confident cells are preferred."""
@@ -35,6 +38,7 @@ class _Search:
         self.cells = sorted(inclusions)
         self.inclusions = {number: inclusions[cell] for number, cell in enumerate(self.cells)}
         self.confidences = [cells[cell] for cell in self.cells]
+        self.hitter = Hitter(self.confidences)
         merge, graph = merger.merge(cells), self.knowledge.graph
         # Removing cells makes no class unsatisfiable, so only these need a second look.
         status = merge.status
@@ -52,11 +56,10 @@ class _Search:
         self.from_hermit: set[frozenset[int]] = set()
 
     def run(self) -> Repair:
-        hitter = Hitter(self.confidences)
         best, least = self._extend(set()), 0
         try:
             while True:
-                chosen, bound = hitter.minimum(self.conflicts, self.clock.deadline)
+                chosen, bound = self.hitter.minimum(self.conflicts, self.clock.deadline)
                 least = max(least, bound)
                 if len(best) > least:
                     self.clock.check()
@@ -79,7 +82,11 @@ class _Search:
 
     def _repair(self, removed: set[int], least: int, verified: bool, limit: str) -> Repair:
         return Repair(
-            self._explained(), tuple(self.cells[cell] for cell in sorted(removed)), least, verified, limit
+            self._explained(least),
+            tuple(self.cells[cell] for cell in sorted(removed)),
+            least,
+            verified,
+            limit,
         )
 
     def _missed_by(self, removed: set[int]) -> list[frozenset[int]]:
@@ -151,9 +158,11 @@ class _Search:
         self.conflicts[conflict] = culprit
         self.from_hermit.add(conflict)
 
-    def _explained(self) -> tuple[Conflict, ...]:
+    def _explained(self, least: int) -> tuple[Conflict, ...]:
         shrunk: Conflicts = {}
-        conflicts = without_supersets(self.conflicts)
+        conflicts: Collection[frozenset[int]] = without_supersets(self.conflicts)
+        if len(conflicts) > MANY_CONFLICTS:
+            conflicts = self.hitter.proof(conflicts, least, self.clock.deadline)
         for conflict in progress(conflicts, "Narrowing conflicts", len(conflicts)):
             node = self.conflicts[conflict]
             if len(conflict) > 1 and conflict not in self.from_hermit and not self.clock.late:
