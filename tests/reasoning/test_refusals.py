@@ -60,6 +60,18 @@ def test_a_reflexive_property_below_an_irreflexive_one_is_inconsistent_even_outs
     assert values("p = q", sides, "inconsistent", "min_removals") == (1, 1)
 
 
+def test_a_hierarchy_is_exact_where_the_refused_axioms_can_add_nothing_to_it():
+    source = CASES + ":p a owl:TransitiveProperty . :Linked owl:disjointUnionOf (:Left :Right) ."
+    source += ":Linked rdfs:subClassOf [ owl:onProperty :p ; owl:maxCardinality 1 ] ."
+    found = scores(
+        "Paper = Article, Review = Short",
+        task(source + ":Left rdfs:subClassOf :Mixed ."),
+        "conservativity_violations",
+    )
+    # Review, Mixed and Left come below Paper, the last two only by cases.
+    assert (found.values["conservativity_violations"], found.bounds) == (3, {})
+
+
 def test_chains_in_a_circle_are_left_out_together():
     circle = ":p owl:propertyChainAxiom (:q :q) . :q owl:propertyChainAxiom (:p :p) ."
     uses = """:Loop rdfs:subClassOf [ owl:unionOf (:Paper :Review) ],

@@ -1,8 +1,9 @@
-"""Finding the nodes that are below two disjoint classes, and the cells that put them there."""
+"""The subsumption graph, and the cells that put its nodes below two disjoint classes."""
 
 from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from functools import lru_cache
 from itertools import repeat
 
 from omkg.reasoning.horn.theory import Existential, Theory
@@ -65,12 +66,8 @@ class Graph:
     def add_link(self, node: str, link: Existential) -> None:
         if node not in self.links:
             self.links[node], value = link, VALUE + node
-            self.add(
-                [
-                    (node, SOME + link.role),
-                    *((value, sup) for sup in (SOME + inverse(link.role), *link.classes)),
-                ]
-            )
+            owners, values = _ends(link.role)
+            self.add([(node, owners), (value, values), *zip(repeat(value), link.classes)])
             self._need(node, value)
             self.down[THING] += (node, value)
 
@@ -82,22 +79,8 @@ class Graph:
         """These nodes, and all that would be empty if they were."""
         return reach(nodes, self._down_with(cells), self.needed_by)
 
-    def empty(self, cells: Inclusions) -> set[str]:
-        """The nodes below two members of a group, and all that depend on those."""
-        down, empty = self._down_with(cells), set[str]()
-        below: dict[str, set[str]] = {}
-        for group in self.groups:
-            seen: set[str] = set()
-            for member in group:
-                if member not in below:
-                    below[member] = reach([member], down, avoiding=empty)
-                if shared := seen & below[member]:
-                    empty |= reach(shared, down, self.needed_by, avoiding=empty)
-                seen |= below[member]
-        return empty
-
     def _down_with(self, cells: Inclusions) -> Adjacent:
-        return joined(self.down, adjacent((sup, sub) for sub, sup, _ in _edges(cells)))
+        return joined(self.down, adjacent((sup, sub) for sub, sup, _ in edges_of(cells)))
 
     def around(self, nodes: Iterable[str], cells: Inclusions) -> tuple["Graph", Inclusions]:
         """The part that decides whether these nodes are empty, under these cells or fewer."""
@@ -179,13 +162,19 @@ class Graph:
         return conflicts
 
 
-def _edges(cells: Inclusions) -> Iterator[tuple[str, str, int]]:
+@lru_cache(2**12)
+def _ends(role: str) -> tuple[str, str]:
+    """Whatever has a value for the role, and whatever is one."""
+    return SOME + role, SOME + inverse(role)
+
+
+def edges_of(cells: Inclusions) -> Iterator[tuple[str, str, int]]:
     return ((*edge, cell) for cell, some in cells.items() for axiom in some for edge in inclusion(*axiom))
 
 
 def bridges_of(cells: Inclusions, upward: bool) -> Bridges:
     bridges: Bridges = defaultdict(list)
-    for sub, sup, cell in _edges(cells):
+    for sub, sup, cell in edges_of(cells):
         bridges[sub if upward else sup].append((sup if upward else sub, cell))
     return bridges
 

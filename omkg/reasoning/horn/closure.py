@@ -10,6 +10,7 @@ from collections.abc import Collection, Container, Iterable, Sequence
 from functools import cached_property
 
 from omkg.reasoning.horn.clashes import Conflicts, Graph, Inclusions, bridges_of
+from omkg.reasoning.horn.emptiness import Emptiness
 from omkg.reasoning.horn.rules import Rules
 from omkg.reasoning.horn.saturation import Saturation
 from omkg.reasoning.nodes import DOUBT, NOTHING, THING, Subsumption
@@ -32,10 +33,10 @@ class Closure:
         classify: bool,
     ) -> None:
         self.graph, self.cells, self.nodes = graph, cells, nodes
-        self.empty = self._empty(cells)
-        saturation = Saturation(graph, rules, cells, self.empty, classify)
+        emptiness = self._emptiness(cells)
+        saturation = Saturation(graph, rules, cells, emptiness.nodes, classify)
         self.finished = True
-        if rules.nodes or saturation.roles.chains:
+        if rules.gives_any(saturation.wanted) or saturation.roles.chains:
             roots = [*saturation.may_fire(graph.classes), *graph.individuals] if nodes is None else nodes
             self.finished = saturation.run([THING, *roots], deadline)
         self._doubts = [DOUBT, *saturation.roles.doubts()] if self.finished else [THING]
@@ -44,8 +45,11 @@ class Closure:
         self._steps: dict[int, list[int]] = {}
         del saturation
         self.edges = {**cells, **{~number: [edge] for number, edge in enumerate(self._derived)}}
-        if self._derived:
-            self.empty = self._empty(self.edges)
+        if self._derived and emptiness.graph is graph:
+            emptiness.add(self._derived)
+        elif self._derived:
+            emptiness = self._emptiness(self.edges)
+        self.empty = emptiness.nodes
         while unions := self._emptied_unions():
             self.edges |= {
                 ~number: [(node, NOTHING)] for number, node in enumerate(unions, len(self._derived))
@@ -57,11 +61,10 @@ class Closure:
         unions = self.graph.unions.items()
         return [node for node, members in unions if node not in self.empty and self.empty.issuperset(members)]
 
-    def _empty(self, edges: Inclusions) -> set[str]:
+    def _emptiness(self, edges: Inclusions) -> Emptiness:
         if self.nodes is None or 8 * len(self.nodes) > len(self.graph.down[THING]):
-            return self.graph.empty(edges)
-        part, near = self.graph.around(self.nodes, edges)
-        return part.empty(near)
+            return Emptiness(self.graph, edges)
+        return Emptiness(*self.graph.around(self.nodes, edges))
 
     @property
     def consistent(self) -> bool:

@@ -45,6 +45,9 @@ class Rules:
         heads = filter(self._premises.__contains__, bridged)
         return self._critical | reach(heads, self._premises, avoiding=self._critical)
 
+    def gives_any(self, nodes: Iterable[str]) -> bool:
+        return not self._premises.keys().isdisjoint(nodes)
+
     def _add(self, theory: Theory) -> None:
         for first, second, head in theory.meets:
             self.meets.setdefault(first, {}).setdefault(second, []).append(head)

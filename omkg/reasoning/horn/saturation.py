@@ -89,13 +89,13 @@ class Saturation:
     def _enter(self, nodes: Iterable[str]) -> None:
         """Gives the nodes, and all that they depend on, a place in the order if they have none."""
         place, order, empty = self.place, self.order, self.empty
-        links, unions = self.graph.links, self.graph.unions
+        links, needs, unions = self.graph.links, self.graph.needs, self.graph.unions
         path: list[tuple[str, Iterator[str]]] = [("", iter(nodes))]
         while path:
             for node in path[-1][1]:
                 if node not in place and node not in empty:
                     place[node] = -1
-                    parts = (VALUE + node,) if node in links else unions.get(node, ())
+                    parts = needs[node] if node in links else unions.get(node, ())
                     path.append((node, iter((*parts, *self._parents(node)))))
                     break
             else:

@@ -6,6 +6,7 @@ them is sound. Where an axiom says more than they do, an edge to DOUBT marks wha
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from sys import intern
 from typing import NamedTuple
 
 from omkg.reasoning.nodes import (
@@ -50,7 +51,8 @@ class Existential(NamedTuple):
 
     @property
     def node(self) -> str:
-        return " ".join((LINK + self.role, *self.classes))
+        # Dictionaries find one and the same string much faster than an equal one.
+        return intern(" ".join((LINK + self.role, *self.classes)))
 
 
 @dataclass(frozen=True, eq=False)

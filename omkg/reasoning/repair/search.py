@@ -12,6 +12,7 @@ from omkg.model.repair import Conflict, Repair
 from omkg.reasoning.clock import Clock, UndecidedError
 from omkg.reasoning.horn.clashes import Conflicts
 from omkg.reasoning.horn.closure import Closure
+from omkg.reasoning.horn.emptiness import Emptiness
 from omkg.reasoning.merger import Merger
 from omkg.reasoning.nodes import ONE, THING
 from omkg.reasoning.owl.axioms import as_axiom
@@ -177,7 +178,7 @@ class _Search:
         part, near = self.knowledge.graph.around([node], {cell: self.inclusions[cell] for cell in conflict})
 
         def by_graph(cells: Sequence[int]) -> bool:
-            return node in part.empty({cell: near[cell] for cell in cells})
+            return node in Emptiness(part, {cell: near[cell] for cell in cells}).nodes
 
         def by_saturation(cells: Sequence[int]) -> bool:
             return (
