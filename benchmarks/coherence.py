@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks import definitions
 from benchmarks.harness import OMKG, Result, Unavailable, Usage, corpus, peers, process, scratch
 
-CLASSES, MANY_CLASSES, ALIGNMENTS = 100_000, 300_000, 10
+CLASSES, MANY_CLASSES, ALIGNMENTS, MANY_WRONG_CELLS = 100_000, 300_000, 10, 325
 # By Konclude, and for brick-smartenv by rustdl. The organisers publish 1,123 and three of the zeros.
 DISO_COUNTS = {
     "jc3iedm-facility": {"AML": 0, "LogMap": 0, "LogMapLt": 0, "Matcha": 0},
@@ -76,30 +76,14 @@ def konclude(merge: Path) -> tuple[Usage, int]:
 
 def large() -> Iterator[Result]:
     with scratch() as folder:
-        concepts, merge = definitions.tree(CLASSES), folder / "merge.owx"
+        concepts = definitions.tree(CLASSES)
         definitions.write_pair(folder, concepts)
-        sides, asked = (folder / "s.owl", folder / "t.owl"), ("-m", "unsatisfiable_classes")
-        files, theirs = [folder / f"{seed}.tsv" for seed in range(ALIGNMENTS)], []
-        for seed, file in reversed(list(enumerate(files))):
-            definitions.write_alignment(file, cells := definitions.cells(CLASSES, seed))
-            definitions.write_merge(merge, concepts, cells)
-            theirs.insert(0, konclude(merge))
-        rustdl = process(peers() / "python", "-c", _RUSTDL, merge)
+        files = [folder / f"{seed}.tsv" for seed in range(ALIGNMENTS)]
+        theirs = [align(folder, concepts, seed) for seed in reversed(range(ALIGNMENTS))][::-1]
+        size = f"{CLASSES:,} EL classes a side"
+        yield from single(folder, theirs[0], f"One alignment, {size}", "The same again, from the cache")
 
-        for work in ("One alignment", "The same again, from the cache"):
-            usage = score(files[:1], *sides, *asked, cache=folder)
-            (row,) = json.loads(usage.output)
-            right = is_exact([row]) and row["unsatisfiable_classes"] == int(rustdl.output) == theirs[0][1]
-            yield Result(
-                f"{work}, {CLASSES:,} EL classes a side ({row['unsatisfiable_classes']:,} unsatisfiable)",
-                spent(usage),
-                "exact, as fast as rustdl, 2 GB",
-                right and usage.seconds <= rustdl.seconds and usage.peak_bytes <= 2e9,
-                f"rustdl's saturation {spent(rustdl)}; Konclude {spent(theirs[0][0])}",
-                rustdl.seconds / usage.seconds,
-            )
-
-        usage = score(files, *sides, *asked)
+        usage = score(files, folder / "s.owl", folder / "t.owl", "-m", "unsatisfiable_classes")
         rows, seconds = json.loads(usage.output), sum(each.seconds for each, _ in theirs)
         right = is_exact(rows) and [row["unsatisfiable_classes"] for row in rows] == [
             count for _, count in theirs
@@ -112,7 +96,44 @@ def large() -> Iterator[Result]:
             f"Konclude {spent(*(each for each, _ in theirs))}",
             seconds / usage.seconds,
         )
+        yield many_wrong_cells(folder)
+
+        definitions.write_pair(folder, concepts := definitions.even_tree(CLASSES))
+        yield from single(folder, align(folder, concepts, 0), f"One alignment, even trees of {size}")
         yield growth(folder)
+
+
+def align(folder: Path, concepts: list[definitions.Concept], seed: int) -> tuple[Usage, int]:
+    """Writes an alignment and its merge, and has Konclude classify that."""
+    definitions.write_alignment(folder / f"{seed}.tsv", cells := definitions.cells(len(concepts), seed))
+    definitions.write_merge(folder / "merge.owx", concepts, cells)
+    return konclude(folder / "merge.owx")
+
+
+def single(folder: Path, by_konclude: tuple[Usage, int], *works: str) -> Iterator[Result]:
+    """The first alignment, whose merge is the last that was written. Each further run finds the cache filled."""
+    rustdl = process(peers() / "python", "-c", _RUSTDL, folder / "merge.owx")
+    for work in works:
+        sides = folder / "s.owl", folder / "t.owl"
+        usage = score([folder / "0.tsv"], *sides, "-m", "unsatisfiable_classes", cache=folder)
+        (row,) = json.loads(usage.output)
+        right = is_exact([row]) and row["unsatisfiable_classes"] == int(rustdl.output) == by_konclude[1]
+        yield Result(
+            f"{work} ({row['unsatisfiable_classes']:,} unsatisfiable, {'as' if right else 'unlike'} the peers)",
+            spent(usage),
+            "exact, as fast as rustdl, 2 GB",
+            right and usage.seconds <= rustdl.seconds and usage.peak_bytes <= 2e9,
+            f"rustdl's saturation {spent(rustdl)}; Konclude {spent(by_konclude[0])}",
+            rustdl.seconds / usage.seconds,
+        )
+
+
+def many_wrong_cells(folder: Path) -> Result:
+    definitions.write_alignment(folder / "wrong.tsv", definitions.cells(CLASSES, 0, MANY_WRONG_CELLS))
+    usage = score([folder / "wrong.tsv"], folder / "s.owl", folder / "t.owl", "-m", "min_removals")
+    (row,) = json.loads(usage.output)
+    work = f"Minimum repair on that pair, with {MANY_WRONG_CELLS} wrong cells ({row['min_removals']} cells)"
+    return Result(work, spent(usage), "exact", is_exact([row]))
 
 
 def growth(folder: Path) -> Result:

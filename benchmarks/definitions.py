@@ -31,7 +31,18 @@ def tree(size: int, seed: int = 1) -> list[Concept]:
     return concepts
 
 
-def cells(size: int, seed: int) -> list[tuple[str, str, float]]:
+def even_tree(size: int, seed: int = 2) -> list[Concept]:
+    """Another shape: about four children each, twice as many definitions, and general classes as fillers."""
+    chance = Random(seed)
+    concepts = [Concept(-1)] * BRANCHES
+    for number in range(BRANCHES, size):
+        parent, kind = chance.randint(number // 5, number // 3), chance.random()
+        restriction = (chance.randrange(ROLES), chance.randint(number // 50, number // 10))
+        concepts.append(Concept(parent, restriction, True) if kind < 2 * DEFINED else Concept(parent))
+    return concepts
+
+
+def cells(size: int, seed: int, wrong: int = WRONG_CELLS) -> list[tuple[str, str, float]]:
     chance = Random(seed)
     pairs = [(f"r{role}", f"r{role}", 1.0) for role in range(ROLES)]
     pairs += [
@@ -39,7 +50,7 @@ def cells(size: int, seed: int) -> list[tuple[str, str, float]]:
     ]
     pairs += [
         (f"C{chance.randrange(size)}", f"C{chance.randrange(size)}", chance.uniform(0.4, 0.9))
-        for _ in range(WRONG_CELLS)
+        for _ in range(wrong)
     ]
     return [(SIDES["s"] + source, SIDES["t"] + target, confidence) for source, target, confidence in pairs]
 
