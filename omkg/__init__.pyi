@@ -32,6 +32,7 @@ from .workflows.alignments.sampling import sample as sample
 from .workflows.alignments.score import score as score
 from .workflows.alignments.sweep import sweep as sweep
 from .workflows.analysis.compare import compare as compare
+from .workflows.analysis.effects import effects as effects
 from .workflows.analysis.listing import listing as listing
 from .workflows.analysis.plot import plot as plot
 from .workflows.analysis.query import query as query
@@ -62,5 +63,7 @@ from .workflows.running.generate import generate as generate
 from .workflows.running.run import run as run
 from .workflows.running.scaling import scaling as scaling
 from .workflows.running.tools import import_tool as import_tool
+from .workflows.tracks.check import check as check
+from .workflows.tracks.fetch import fetch as fetch
 
 __version__: str

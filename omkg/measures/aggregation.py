@@ -4,8 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 from omkg.model.measure import Measure, Ratio, Scores
+from omkg.model.profile import Headline
 from omkg.model.run import Run
 
+# The aggregate that is micro or macro, as each campaign says.
+HEADLINE = "headline"
 # The ids of the measures in each cube, by the cube's name.
 Cubes = Mapping[str, Collection[str]]
 # For each repeat, the observation of each case; None where there is none.
@@ -47,14 +50,6 @@ def home_of(measure: Measure, cubes: Cubes) -> str | None:
     return max(able, key=lambda name: len(cubes[name]), default=None)
 
 
-def by_repeat(runs: Iterable[Run], cube: str | None, kind: str) -> Repeats:
-    """The runs' observations in one cube, for one kind of entity."""
-    repeats: dict[int, list[Scores | None]] = {}
-    for run in runs:
-        repeats.setdefault(run.submission.repeat, []).append(run.scores(cube, kind))
-    return list(repeats.values())
-
-
 def is_unknown(measure: Measure, run: Run) -> bool:
     """Whether the measure applies to the run, but could not be worked out."""
     return any(seen.scores.values.get(measure.unknown_if) for seen in run.observations)
@@ -65,6 +60,11 @@ def value_of(measure: Measure, scores: Scores) -> float:
     if measure.id not in scores.values and isinstance(measure.aggregate, Ratio):
         return measure.aggregate.of(scores.values)
     return scores.values[measure.id]
+
+
+def is_macro(measure: Measure, aggregate: str, headline: Headline) -> bool:
+    """Whether the measure's total is the mean over cases. Counts are summed under either headline."""
+    return aggregate == "mean" or (aggregate == HEADLINE and headline == "macro" and bool(measure.parts))
 
 
 def total(measure: Measure, repeats: Repeats, *, macro: bool = False) -> float | None:

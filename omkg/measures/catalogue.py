@@ -9,7 +9,7 @@ from omkg.measures.families.coherence import LOGICAL
 from omkg.measures.families.compliance import COMPLIANCE, f_family
 from omkg.measures.families.consensus import PEERS
 from omkg.measures.families.curves import BEST_THRESHOLD, CURVE
-from omkg.measures.families.efficiency import EFFICIENCY
+from omkg.measures.families.efficiency import EFFICIENCY, USAGE
 from omkg.measures.families.hits import HITS, hits_family
 from omkg.measures.families.interoperability import INTEROPERABILITY
 from omkg.measures.families.multiplicity import MULTIPLICITY
@@ -19,6 +19,7 @@ from omkg.measures.families.residual import RESIDUAL
 from omkg.measures.families.sampling import SAMPLED
 from omkg.measures.families.semantic import SEMANTIC
 from omkg.measures.families.uncertain import UNCERTAIN
+from omkg.measures.families.validation import VALIDATION
 from omkg.measures.families.weighted import WEIGHTED
 from omkg.measures.family import Family
 from omkg.model.errors import OmkgError, unknown
@@ -37,12 +38,14 @@ FAMILIES = (
     CURVE,
     *UNCERTAIN,
     *HITS,
+    *VALIDATION,
     *MULTIPLICITY,
     *PEERS,
     *SAMPLED,
     WITH_INPUT,
     GAIN,
     *EFFICIENCY,
+    *USAGE,
     INTEROPERABILITY,
     *REPORTED,
 )

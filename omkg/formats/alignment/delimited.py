@@ -31,7 +31,12 @@ def read_regular(data: bytes, head: Sheet, named: NamedRoles) -> Alignment | Non
         # A column that is empty at first may be filled later, with something that needs telling apart.
         if not start.rows or not all(start.rows[0]) or any(text[0] == "[" for text in start.rows[0]):
             return None
-        if not layout.settled or layout.columns.keys() & {"candidates", "source_label", "target_label"}:
+        if not layout.settled or layout.columns.keys() & {
+            "candidates",
+            "question",
+            "source_label",
+            "target_label",
+        }:
             return None
         offset = 0
         for _ in takewhile(lambda row: row is not start.rows[0], head.rows):
@@ -57,13 +62,18 @@ def holds_cells(sheet: Sheet, named: NamedRoles) -> bool:
 
 
 def _layout(sheet: Sheet, named: NamedRoles) -> tuple[Body, ColumnRoles]:
+    titles, body = headed_body(sheet, named)
+    return body, roles.assign(titles, body, named)
+
+
+def headed_body(sheet: Sheet, named: NamedRoles) -> tuple[Sequence[str], Body]:
     titles, start = _header(sheet, named)
     body = Body.below(sheet, start)
     body.check_shape(titles)
     for index, row in enumerate(sheet.rows[start:], start) if not body.rows else ():
         if sum(text.strip().startswith("#") for text in row) > 1:
             raise sheet.error("every row starts with #, like a comment; write whole IRIs", index)
-    return body, roles.assign(titles, body, named)
+    return titles, body
 
 
 def _header(sheet: Sheet, named: NamedRoles) -> tuple[Sequence[str], int]:

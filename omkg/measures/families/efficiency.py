@@ -24,3 +24,14 @@ EFFICIENCY = tuple(
         ),
     )
 )
+# What a matcher says that it used.
+USAGE = tuple(
+    Family(measure.id, (measure,))
+    for measure in (
+        Measure("tokens", "Tokens", "cost", "sum", "Tokens sent to and from language models.", integer=True),
+        Measure("cost", "Cost", "cost", "sum", "What the run cost, in one currency for the whole campaign."),
+        Measure("calls", "Calls", "cost", "sum", "Requests to a model or another service.", integer=True),
+    )
+)
+# What quality is set against unless the user says: the first of these that a campaign has.
+USUAL_COSTS = ("runtime", "cost", "tokens", "calls")

@@ -117,8 +117,11 @@ def _branch(plan: QueryPlan, branch: Branch) -> list[str]:
     )
     totals, stored = Totals(), branch.properties
     held = {**stored, **branch.borrowed}
+    how = {
+        measure.id: branch.aggregate_of(measure, plan.aggregate_of(measure)) for measure in branch.measures
+    }
     values = [
-        f"BIND ({aggregated(totals, measure, held, plan.aggregate_of(measure), perfect)} AS ?_value_{measure.id})"
+        f"BIND ({aggregated(totals, measure, held, how[measure.id], perfect)} AS ?_value_{measure.id})"
         for measure in branch.measures
     ]
     read = [
@@ -188,7 +191,7 @@ def _order(plan: QueryPlan) -> Iterator[str]:
 
 def _column(plan: QueryPlan, name: str) -> str:
     """The view's column that a name stands for, which may be any spelling of a measure or a dimension."""
-    by, measures = find_dimension(name), {measure.id: measure for measure in plan.measures}
+    by, measures = find_dimension(name, plan.factors), {measure.id: measure for measure in plan.measures}
     for meant in chain(
         [name, by.column if by else name], (measure.id for measure in meant_by(name, measures))
     ):

@@ -30,6 +30,10 @@ _SCORES = {"precision": "P", "recall": "R", "f1": "F1"}
 _HEADINGS = {"size": "Size", "tp": "TP", "fp": "FP", "fn": "FN"}
 _TALLIES = {"missing": "Missing", "failed": "Failed", "unreadable": "Unreadable"}
 _KINDS = {"class": "Classes", "property": "Properties", "instance": "Instances"}
+_AVERAGES = {
+    "micro": "micro-averages over the test cases (OAEI's H-mean)",
+    "macro": "macro-averages: the means of the test cases' values",
+}
 # With fewer cases, Wilcoxon's test cannot reach the 5% level.
 _ENOUGH_CASES = 6
 _MOST_TESTED = 40
@@ -45,7 +49,7 @@ def build_report(
     selection = Selection.of(reader, [campaign])
     if not selection.participants:
         raise NoDataError(f"{campaign} has no results{'' if private else ' that are public'}")
-    table = answer(reader, View((campaign,)))
+    table = answer(reader, View((campaign,), spreads=True))
     by_name = {participant.system: participant for participant in selection.participants}
     participants = [by_name[name] for name in dict.fromkeys([*table.column("system"), *by_name])]
     results, published = _results(table, by_name), selection.campaigns[0].origin == "published"
@@ -113,10 +117,12 @@ def _results(table: Table, participants: Mapping[str, Participant]) -> Grid:
     headings = {name: _HEADINGS.get(name) or caption(measure) for name, measure in table.measures.items()}
     everyone = participants.values()
     legend = {
-        "Precision, recall and F1 are micro-averages over the test cases (OAEI's H-mean).": (
+        f"Precision, recall and F1 are {_AVERAGES[next(iter(everyone)).headline]}.": (
             "tp" in headings and any(len(each.tests) > 1 for each in everyone)
         ),
-        "Repeated runs are averaged.": any(len(each.repeats) > 1 for each in everyone),
+        "Repeated runs are given as mean ± standard deviation.": any(
+            len(each.repeats) > 1 for each in everyone
+        ),
         "The best value of each measure is bold.": True,
         "≥, ≤ and ≈ mark a value that is only a bound.": any(
             bound_in(row, name) for row in table for name in headings
@@ -169,7 +175,8 @@ def _by_group(selection: Selection, participants: Sequence[Participant]) -> list
     named = {
         printable(group or "Other"): scores[group] for group in sorted(scores, key=lambda g: (g is None, g))
     }
-    named["H-mean"] = {participant.system: row for participant, row in selection.rows(list(_SCORES))}
+    overall = "H-mean" if selection.campaigns[0].headline == "micro" else "Mean"
+    named[overall] = {participant.system: row for participant, row in selection.rows(list(_SCORES))}
     return [
         _grouped(
             "Precision (P), recall (R) and F1 in each group of tests, and over all.", participants, named
@@ -204,12 +211,12 @@ def _thresholds(
     )
     return [
         _grouped(
-            f"GroupedRows of the cells whose confidence is at least t, over all the cases.{first}",
+            f"Scores of the cells whose confidence is at least t, over all the cases.{first}",
             participants,
             fixed,
         ),
         _grouped(
-            "GroupedRows at the one threshold that gives each system its best F1. It is chosen on the "
+            "Scores at the one threshold that gives each system its best F1. It is chosen on the "
             "reference, so these scores flatter. * The system gives all its cells the same confidence.",
             participants,
             {"": best},
