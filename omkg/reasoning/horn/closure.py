@@ -66,7 +66,7 @@ class Closure:
             return Emptiness(self.graph, edges)
         return Emptiness(*self.graph.around(self.nodes, edges))
 
-    @property
+    @cached_property
     def consistent(self) -> bool:
         return THING not in self.empty and self.empty.isdisjoint(self.graph.individuals)
 
