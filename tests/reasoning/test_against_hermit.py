@@ -21,7 +21,7 @@ from omkg.model.alignment import Alignment
 from omkg.model.budget import Budget
 from omkg.model.namespaces import OWL
 from omkg.model.track import Document
-from omkg.reasoning import status
+from omkg.reasoning import merge, status
 from omkg.reasoning.clock import Clock, UndecidedError
 from omkg.reasoning.hermit import problem
 from omkg.reasoning.hermit.worker import WORKER
@@ -194,6 +194,8 @@ def test_logical_measures_agree_with_plain_hermit(seed, kind, hermit, tmp_path, 
     chance = Random(seed)
     # Small as they are, half of the cases take the way of those with many assertions.
     monkeypatch.setattr(status, "MANY_ASSERTIONS", 200 * (seed % 2))
+    # Another half leave rules out, as large ontologies do.
+    monkeypatch.setattr(merge, "FEW_RULE_NODES", 2000 * (seed // 2 % 2))
     # Two thirds keep every model that HermiT finds, and try it on the later merges.
     monkeypatch.setattr(problem, "SLOW_SECONDS", 0 if seed % 3 else 60)
     while True:
