@@ -1,17 +1,22 @@
 """Some ontologies under some cells. Each answer is worked out when it is first asked for."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
 from omkg.model.budget import Budget
+from omkg.model.notices import progress
 from omkg.reasoning.clock import Clock, UndecidedError, out_of_time
 from omkg.reasoning.hermit.problem import Problem
 from omkg.reasoning.hierarchy import Hierarchy
 from omkg.reasoning.horn.clashes import Inclusions
 from omkg.reasoning.horn.closure import Closure
 from omkg.reasoning.knowledge import Knowledge
-from omkg.reasoning.nodes import NOTHING, THING
+from omkg.reasoning.nodes import NOTHING, THING, Subsumption
 from omkg.reasoning.status import Status, settle
+
+# With fewer, leaving rules out saves less than a second saturation for the hierarchy would cost.
+FEW_RULE_NODES = 2000
 
 
 @dataclass(frozen=True)
@@ -28,11 +33,15 @@ class Merge:
 
     @cached_property
     def closure(self) -> Closure:
-        return self.knowledge.closure(self.cells, Clock(self.budget))
+        return self.knowledge.closure(self.cells, Clock(self.budget), classify=self._has_few_rules)
+
+    @property
+    def _has_few_rules(self) -> bool:
+        return len(self.knowledge.rules.nodes) < FEW_RULE_NODES
 
     @cached_property
     def _whole_closure(self) -> Closure:
-        if not self.knowledge.rules.nodes or self.status.consistent is False:
+        if self._has_few_rules or self.status.consistent is False:
             return self.closure
         return self.knowledge.closure(self.cells, Clock(self.budget), classify=True)
 
@@ -49,13 +58,37 @@ class Merge:
             self._classified[properties] = self._classified.get(True) or self._classify(properties)
         return self._classified[properties]
 
-    def _classify(self, properties: bool) -> Classification:
+    def entailed(self, questions: Collection[Subsumption]) -> tuple[set[Subsumption], str]:
+        """Those that are known to follow, and why more may. HermiT is asked about the open ones alone."""
+        found = self._proved.hierarchy.entailed(questions)
+        if self._proved.limit or self.status.consistent is False:
+            return found, self._proved.limit
+        doubtful = self._whole_closure.doubtful.union(self._roles_in_doubt())
+        if not (asked := [each for each in questions if each not in found and each[0] in doubtful]):
+            return found, ""
+        problem, clock, limit = self._problem([sub for sub, _ in asked]), Clock(self.budget), ""
+        try:
+            for inclusion in progress(asked, "Asking HermiT", len(asked)):
+                if answer := problem.entails(inclusion, clock):
+                    found.add(inclusion)
+                elif answer is None:
+                    limit = problem.limit
+        except UndecidedError as error:
+            limit = str(error)
+        return found, limit
+
+    @cached_property
+    def _proved(self) -> Classification:
+        """The fast pass's hierarchy. It has a limit if that of an earlier stage leaves HermiT's not worth a try."""
         status, closure = self.status, self._whole_closure
         proved = Hierarchy(closure.up, status.empty | closure.empty, status.consistent is not False)
-        if status.consistent is False or status.limit:
-            return Classification(proved, status.limit)
-        if not closure.finished:
-            return Classification(proved, str(out_of_time(self.budget)))
+        finished = closure.finished or status.consistent is False
+        return Classification(proved, status.limit or ("" if finished else str(out_of_time(self.budget))))
+
+    def _classify(self, properties: bool) -> Classification:
+        status, closure, proved = self.status, self._whole_closure, self._proved.hierarchy
+        if self._proved.limit or status.consistent is False:
+            return self._proved
         doubtful = closure.doubtful - status.empty
         names = [name for name in (THING, *closure.graph.classes) if name in doubtful]
         roles = self._roles_in_doubt() if properties else []
@@ -63,11 +96,10 @@ class Merge:
             return Classification(proved)
         problem = status.problem if status.problem and not roles else self._problem([*names, *roles])
         try:
-            found = problem.classify(roles, Clock(self.budget))
+            with (clock := Clock(self.budget)).shown("Classifying"):
+                return Classification(*problem.classify(roles, proved, clock))
         except UndecidedError as error:
             return Classification(proved, str(error))
-        up = closure.up | {node: [*closure.up.get(node, ()), *sups] for node, sups in found.up.items()}
-        return Classification(Hierarchy(up, {*proved.empty, *found.empty}), problem.limit)
 
     def _problem(self, names: list[str]) -> Problem:
         schema = self.knowledge.problem(names, self.cells)

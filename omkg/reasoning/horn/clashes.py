@@ -1,12 +1,14 @@
-"""Finding the nodes that are below two disjoint classes, and the cells that put them there."""
+"""The subsumption graph, and the cells that put its nodes below two disjoint classes."""
 
 from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from functools import lru_cache
 from itertools import repeat
 
 from omkg.reasoning.horn.theory import Existential, Theory
 from omkg.reasoning.nodes import DATA, NOTHING, SOME, THING, VALUE, Subsumption, inclusion, inverse
+from omkg.reasoning.paths import Adjacent, adjacent, joined, reach
 
 # Cells are known by number here. Each stands for one or two inclusions.
 Inclusions = Mapping[int, Sequence[Subsumption]]
@@ -64,12 +66,8 @@ class Graph:
     def add_link(self, node: str, link: Existential) -> None:
         if node not in self.links:
             self.links[node], value = link, VALUE + node
-            self.add(
-                [
-                    (node, SOME + link.role),
-                    *((value, sup) for sup in (SOME + inverse(link.role), *link.classes)),
-                ]
-            )
+            owners, values = _ends(link.role)
+            self.add([(node, owners), (value, values), *zip(repeat(value), link.classes)])
             self._need(node, value)
             self.down[THING] += (node, value)
 
@@ -79,9 +77,10 @@ class Graph:
 
     def depending_on(self, nodes: Iterable[str], cells: Inclusions) -> set[str]:
         """These nodes, and all that would be empty if they were."""
-        reached: set[str] = set()
-        self._spread([(node, ()) for node in nodes], bridges_of(cells, upward=False), reached, ())
-        return reached
+        return reach(nodes, self._down_with(cells), self.needed_by)
+
+    def _down_with(self, cells: Inclusions) -> Adjacent:
+        return joined(self.down, adjacent((sup, sub) for sub, sup, _ in edges_of(cells)))
 
     def around(self, nodes: Iterable[str], cells: Inclusions) -> tuple["Graph", Inclusions]:
         """The part that decides whether these nodes are empty, under these cells or fewer."""
@@ -101,9 +100,9 @@ class Graph:
                     region[other] = None
                     pending.append(other)
         part = copy(self)
-        part.down = _adjacent((sup, sub) for sub in region for sup in self.up.get(sub, ()))
+        part.down = adjacent((sup, sub) for sub in region for sup in self.up.get(sub, ()))
         part.down[THING] = list(region)
-        part.needed_by = _adjacent((sup, sub) for sub in region for sup in self.needs.get(sub, ()))
+        part.needed_by = adjacent((sup, sub) for sub in region for sup in self.needs.get(sub, ()))
         touched = {id(group): group for node in region for group in self.groups_of.get(node, ())}
         groups = (tuple(node for node in group if node in region) for group in touched.values())
         part.groups = [group for group in groups if len(group) > 1]
@@ -111,12 +110,13 @@ class Graph:
 
     def search(self, cells: Inclusions, counted: Container[str]) -> tuple[set[str], Conflicts]:
         """The empty nodes, and some conflicts if a counted node is among them."""
-        bridges = bridges_of(cells, upward=False)
+        bridges, down = bridges_of(cells, upward=False), self._down_with(cells)
         empty: set[str] = set()
         conflicts: Conflicts = {}
         for group in self.groups:
             if meetings := list(self._meetings(group, bridges, empty)):
-                conflicts |= self._spread(meetings, bridges, empty, counted)
+                conflicts |= self._explained(meetings, bridges, empty, counted)
+                empty |= reach((node for node, _ in meetings), down, self.needed_by, avoiding=empty)
         return empty, conflicts
 
     def _meetings(
@@ -139,47 +139,43 @@ class Graph:
                     if reached.get(child, (None,))[0] != way[0]:
                         pending.append((child, (way[0], (*way[1], cell))))
 
-    def _spread(
+    def _explained(
         self,
         meetings: list[tuple[str, tuple[int, ...]]],
         bridges: Bridges,
         empty: set[str],
         counted: Container[str],
     ) -> Conflicts:
-        """Marks all that depends on the meetings as empty, and explains the first counted node on a way."""
+        """For the first counted node on each way down from a meeting, the cells that make it empty."""
         conflicts = {frozenset(cells): node for node, cells in reversed(meetings) if node in counted}
-        pending: deque[tuple[str, tuple[int, ...] | None]] = deque(meetings)
+        pending, seen = deque(meetings), set[str]()
         while pending:
             node, cells = pending.popleft()
-            if node in empty:
+            if node in seen or node in empty:
                 continue
-            empty.add(node)
-            if cells is not None and node in counted:
+            seen.add(node)
+            if node in counted:
                 conflicts.setdefault(frozenset(cells), node)
-                cells = None
-            pending.extend(
-                (child, cells) for child in (*self.down.get(node, ()), *self.needed_by.get(node, ()))
-            )
-            pending.extend(
-                (child, None if cells is None or not counted else (*cells, cell))
-                for child, cell in bridges.get(node, ())
-            )
+                continue
+            pending.extend(zip((*self.down.get(node, ()), *self.needed_by.get(node, ())), repeat(cells)))
+            pending.extend((child, (*cells, cell)) for child, cell in bridges.get(node, ()))
         return conflicts
 
 
-def _adjacent(edges: Iterable[Subsumption]) -> dict[str, list[str]]:
-    lists: dict[str, list[str]] = defaultdict(list)
-    for start, end in edges:
-        lists[start].append(end)
-    return dict(lists)
+@lru_cache(2**12)
+def _ends(role: str) -> tuple[str, str]:
+    """Whatever has a value for the role, and whatever is one."""
+    return SOME + role, SOME + inverse(role)
+
+
+def edges_of(cells: Inclusions) -> Iterator[tuple[str, str, int]]:
+    return ((*edge, cell) for cell, some in cells.items() for axiom in some for edge in inclusion(*axiom))
 
 
 def bridges_of(cells: Inclusions, upward: bool) -> Bridges:
     bridges: Bridges = defaultdict(list)
-    for cell, inclusions in cells.items():
-        for axiom in inclusions:
-            for sub, sup in inclusion(*axiom):
-                bridges[sub if upward else sup].append((sup if upward else sub, cell))
+    for sub, sup, cell in edges_of(cells):
+        bridges[sub if upward else sup].append((sup if upward else sub, cell))
     return bridges
 
 
