@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from omkg.graph.campaigns import read_campaign
 from omkg.graph.sparql.reader import Reader
 from omkg.measures.catalogue import MEASURES
 from omkg.model.display import printable
@@ -48,6 +49,11 @@ def build_report(
 ) -> Report:
     """From all that this reader sees. `private` only labels the report as showing what is not public."""
     selection = Selection.of(reader, [campaign])
+    if not selection.participants and (teams := submitting_teams(reader, read_campaign(reader, campaign))):
+        raise NoDataError(
+            f"of {campaign}, only the totals of {plural(len(teams), 'team')} are public until its release; "
+            "`include_private=True` reports on all"
+        )
     if not selection.participants:
         raise NoDataError(f"{campaign} has no results{'' if private else ' that are public'}")
     table = answer(reader, View((campaign,), spreads=True))
