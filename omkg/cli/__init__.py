@@ -44,7 +44,7 @@ JOBS = {
         "list": ("store:list_", "List campaigns, systems, measures, queries and more."),
         "view": ("view:view", "Group, filter and aggregate stored results."),
         "query": ("query:query", "Run a SPARQL query."),
-        "compare": ("compare:compare", "Test whether systems differ, or gate a new version."),
+        "compare": ("compare:compare", "Test whether systems differ, gate a version, or diff two files."),
         "effects": ("compare:effects", "Show how much each factor's levels matter."),
         "plot": ("plot:plot", "Draw stored results as SVG, PNG or PDF."),
         "report": ("plot:report", "Write a campaign's results as HTML or LaTeX."),

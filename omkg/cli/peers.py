@@ -39,6 +39,9 @@ subjects = options.together(
 @options.with_store
 def consensus(subjects: tuple[str, ...], **given: Any) -> Table:
     """Show the pairs that several families of systems propose."""
+    output: Path | None = click.get_current_context().params["output"]
+    if output and output.name.lower().endswith((".sssom.tsv", ".rdf", ".owl", ".ttl")):
+        raise click.UsageError(f"--output saves the table of votes; --write {output} saves an alignment")
     return voting.consensus(*subjects, **given)
 
 

@@ -1,11 +1,13 @@
 """omkg query"""
 
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from omkg.cli import options
+from omkg.formats.files import decode
 from omkg.graph.sparql.queries import TRIPLE_COLUMNS
 from omkg.model.names import assignments
 from omkg.model.table import Table
@@ -27,10 +29,12 @@ def _parameters(_context: click.Context, _option: click.Parameter, given: tuple[
 def query(text: str, parameters: dict[str, str], show_sparql: bool, **given: Any) -> Table | None:
     """Run a SPARQL query, or one that `omkg list queries` names. A parameter takes the place of $NAME.
 
-    CONSTRUCT and DESCRIBE print N-Triples unless --format says otherwise.
+    With - it is read from standard input. CONSTRUCT and DESCRIBE print N-Triples unless --format says otherwise.
     """
     chosen = click.get_current_context().params
     output: Path | None = chosen["output"]
+    if text == "-":
+        text = decode(sys.stdin.buffer.read(), "standard input")
     if show_sparql:
         options.emit(workflow.portable_text(text, parameters).encode(), output)
         return None

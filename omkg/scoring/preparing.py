@@ -24,8 +24,8 @@ from omkg.scoring.cases import task_of
 from omkg.scoring.inputs import NEEDS
 
 _NEEDS = {
-    "reference": "a reference",
-    "ontologies": "the source and the target ontology",
+    "reference": "a reference (`reference=`)",
+    "ontologies": "the source and the target ontology (`source=`, `target=`)",
     "input": "an input alignment (`input=`)",
     "peers": "several systems' alignments",
     **NEEDS,

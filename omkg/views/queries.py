@@ -1,12 +1,12 @@
 """A named query with its parameters as users type them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from omkg.graph.sparql.library import NamedQuery
 from omkg.graph.sparql.text import Source
 from omkg.graph.tools.systems import tool_names
 from omkg.measures.catalogue import meant_by
-from omkg.model.errors import OmkgError
+from omkg.model.errors import OmkgError, unknown
 
 _CLASSES = {
     "campaign": "omkg:Campaign",
@@ -16,12 +16,14 @@ _CLASSES = {
 }
 
 
-def bound_query(query: NamedQuery, parameters: Mapping[str, object], source: Source | None) -> str:
-    """The query's text, with each name in it as the source spells it."""
-    return query.bound({name: _value(name, given, source) for name, given in parameters.items()})
+def bound_query(
+    query: NamedQuery, parameters: Mapping[str, object], source: Source | None, tell: Callable[[str], None]
+) -> str:
+    """The query's text, with each name in it as the source spells it. `tell` hears of those that it lacks."""
+    return query.bound({name: _value(name, given, source, tell) for name, given in parameters.items()})
 
 
-def _value(name: str, given: object, source: Source | None) -> object:
+def _value(name: str, given: object, source: Source | None, tell: Callable[[str], None]) -> object:
     if not isinstance(given, str):
         return given
     if name == "repeat":
@@ -41,6 +43,8 @@ def _value(name: str, given: object, source: Source | None) -> object:
             f"SELECT DISTINCT ?name {{ GRAPH ?x {{ ?x a {_CLASSES[name]} ; rdfs:label ?name }} }}"
         )["name"]
         alike = [each for each in stored if each.casefold() == given.casefold()]
+        if not alike and given:
+            tell(str(unknown(name, given, stored)))
         return alike[0] if len(alike) == 1 else given
     return given
 

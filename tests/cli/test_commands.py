@@ -3,10 +3,11 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 from support import pairs, write
 
 import omkg
-from omkg.cli import COMMANDS
+from omkg.cli import COMMANDS, main
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -103,3 +104,9 @@ def test_the_reasoners_limits_do_not_make_a_campaign_a_file(demo_store, omkg_cli
         sorted(limited.stdout.splitlines()) == sorted(stored.stdout.splitlines()) and "true" in stored.stdout
     )
     assert "Eager" in omkg_cli("query", "conflicts", "-p", "repeat=1").stdout
+
+
+def test_a_query_from_standard_input_and_a_mistyped_name(demo_store, omkg_cli):
+    asked = CliRunner().invoke(main, ["query", "-", "--format", "csv"], input="SELECT (1 + 1 AS ?two) {}")
+    assert asked.stdout.split() == ["two", "2"]
+    assert "Did you mean demo?" in omkg_cli("query", "leaderboard", "--param", "campaign=demmo").stderr

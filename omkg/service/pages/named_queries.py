@@ -26,10 +26,11 @@ def library(reader: Reader, request: HttpRequest) -> HttpReply:
 def named(reader: Reader, request: HttpRequest) -> HttpReply:
     query, format_name = named_query(request.path.rpartition("/")[2]), request.format(TABLE_TYPES)
     given = {name: request.one(name) for name in request.arguments if name != "format" and request.one(name)}
-    text = bound_query(query, given, reader)
+    remarks: list[str] = []
+    text = bound_query(query, given, reader, remarks.append)
     table = replace(reader.select(text), query=text)
     if format_name != "html":
         return limited(table_reply(table, format_name, query.name), request)
     return page(
-        "query", reader, request, query=query, result=grid(table), remarks=list(withheld(reader, text))
+        "query", reader, request, query=query, result=grid(table), remarks=[*remarks, *withheld(reader, text)]
     )

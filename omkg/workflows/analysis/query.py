@@ -49,7 +49,7 @@ def query(
 
 def query_text(text: str | Path, parameters: Mapping[str, object], source: Source | None = None) -> str:
     if isinstance(text, str) and text in named_queries():
-        return bound_query(named_query(text), parameters, source)
+        return bound_query(named_query(text), parameters, source, notify)
     if isinstance(text, Path) or os.path.isfile(text) or re.fullmatch(r"\S+\.(rq|sparql)", text):
         return bind(read_text(Document.at(text)), parameters)
     if re.fullmatch(r"[\w-]*", text):

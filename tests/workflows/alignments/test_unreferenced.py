@@ -115,6 +115,7 @@ def test_consensus_of_files(omkg_cli, files, tmp_path):
     assert against.column("f1") == against.column("consensus_f1") == [0.8, 0.5, 0.8, 0.5]
     apart = rows(omkg_cli("consensus", *files, "--family", "Light=MapLt", "--format", "json"))
     assert [row["votes"] for row in apart] == [4, 2, 2]
+    assert "--write" in omkg_cli("consensus", *files, "-o", tmp_path / "agreed.sssom.tsv").stderr
     assert "there are 3" in omkg_cli("consensus", *files, "--votes", "4").stderr
 
 
