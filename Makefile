@@ -8,6 +8,7 @@ demo: .venv/product
 	$(BIN)/omkg demo
 
 test: .venv/tools
+	$(BIN)/python -m compileall -q omkg
 	$(BIN)/pytest -q -n 3 --dist loadfile
 
 lint: .venv/tools

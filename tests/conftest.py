@@ -1,3 +1,7 @@
+import fcntl
+import gc
+import os
+import re
 import shutil
 import warnings
 
@@ -12,6 +16,11 @@ from omkg.workflows.campaigns import literature
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+# A worker's heap is large, so collecting it as often as Python would takes much of the time.
+gc.set_threshold(100_000, 20, 100)
+# The suite uses every core already, and these threads spin while they wait.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+PUBLISHED = r"oaei-2018-(anatomy|conference|multifarm|phenotype)|oaei-2009-anatomy(-task-2)?"
 
 
 @pytest.fixture(scope="session")
@@ -34,17 +43,36 @@ def no_stray_store(monkeypatch, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def filled_demo(tmp_path_factory):
+def made_once(tmp_path_factory):
+    """Gives a folder that `fill` has filled. Parallel workers share it."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if os.environ.get("PYTEST_XDIST_WORKER") else own
+
+    def made(name, fill):
+        with (shared / f"{name}.lock").open("a+") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not os.fstat(lock.fileno()).st_size:
+                fill(shared / name)
+                lock.write("filled")
+        return shared / name
+
+    return made
+
+
+@pytest.fixture(scope="session")
+def filled_demo(made_once):
     """A folder with the demo's files and its store. Not to be written to.
 
-    It lacks the results from 2022 on, which would triple each copy. The README's example loads them all.
+    It has only the published results that tests and docs name. The README's example loads them all.
     """
-    early = [entry for entry in literature.entries() if entry["campaign"] < "oaei-2022"]
-    folder = tmp_path_factory.mktemp("demo")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(literature, "entries", lambda: early)
-        omkg.demo(files=folder / "demo", store=folder / "omkg-store")
-    return folder
+
+    def fill(folder):
+        named = [entry for entry in literature.entries() if re.fullmatch(PUBLISHED, entry["campaign"])]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(literature, "entries", lambda: named)
+            omkg.demo(files=folder / "demo", store=folder / "omkg-store")
+
+    return made_once("demo", fill)
 
 
 @pytest.fixture
@@ -54,14 +82,16 @@ def demo_store(filled_demo, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def melt_2018(oaei, tmp_path_factory):
+def melt_2018(oaei, made_once):
     """Anatomy and conference 2018 under MELT's rules. Not to be written to."""
-    store = omkg.Store.at(tmp_path_factory.mktemp("melt") / "store")
-    with warnings.catch_warnings(action="ignore"):
-        for name in ("anatomy", "conference"):
-            inputs = oaei / "tracks" / name, oaei / "results" / f"{name}-2018"
-            omkg.evaluate(*inputs, name, profile="melt", measures="recall_plus", year=2018, store=store)
-    return store
+
+    def fill(store):
+        with warnings.catch_warnings(action="ignore"):
+            for name in ("anatomy", "conference"):
+                inputs = oaei / "tracks" / name, oaei / "results" / f"{name}-2018"
+                omkg.evaluate(*inputs, name, profile="melt", measures="recall_plus", year=2018, store=store)
+
+    return omkg.Store.at(made_once("melt", fill))
 
 
 @pytest.fixture

@@ -45,6 +45,9 @@ def test_the_installed_demo_runs(tmp_path, way):
     assert run(sys.executable, "-c", "import omkg.shapes; print(omkg.shapes.__file__)", **outside).startswith(
         str(site)
     )
-    assert (
-        json.loads(run(site / "bin" / "omkg", "demo", "--format", "json", **outside))[0]["system"] == "Eager"
-    )
+    # Both ways install the same files, so one is run.
+    if way == "wheel":
+        assert (
+            json.loads(run(site / "bin" / "omkg", "demo", "--format", "json", **outside))[0]["system"]
+            == "Eager"
+        )

@@ -98,7 +98,7 @@ def test_a_blind_reference_shows_nowhere_until_it_is_released_and_hostile_names_
     released = list(crawl(blind))
     revealing = {url for url, reply in released if b"MARKER" in reply.data}
     assert {*DATA[:6], "/campaign/c/run/Ann/one/1?verdict=missed", CUT} <= revealing
-    assert not any("are withheld" in reply.text for url, reply in released if url in DATA)
+    assert [url for url, reply in released if url in DATA and "are withheld" in reply.text] == []
     assert_hostile_names_stay_text(released)
 
 

@@ -19,7 +19,7 @@ from omkg.formats.track.tracks import read_track
 from omkg.model.track import Document, Submission
 from omkg.scoring.batches import score_all
 from omkg.service.messages import HttpRequest
-from omkg.service.pages import comparison, resources
+from omkg.service.pages import campaigns, comparison
 from omkg.service.settings import Settings
 from omkg.workflows.campaigns.planning import jobs, plan_evaluation
 from omkg.workflows.campaigns.storing import commit
@@ -156,7 +156,7 @@ def check_pages(store, folder, expected):
         ),
     )
     report = omkg.report("c-2020", folder / "report.html", store=store)[0].read_text()
-    site = resources.campaign(reader, request, reader.base / "campaign" / "c-2020").body.decode()
+    site = campaigns.campaign(reader, request, reader.base / "campaign" / "c-2020").body.decode()
     itself = page_rows(comparison.compare(reader, request).body.decode())
     for system, own in expected.items():
         for rows in (page_rows(report), page_rows(site), *([itself] if system == "Ann" else [])):

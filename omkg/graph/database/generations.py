@@ -11,6 +11,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -92,7 +93,9 @@ class Generations:
         while state := self.state():
             if hold := self._hold(state.generation):
                 try:
-                    database = read_only(self.path(state.generation) / "database")
+                    database = _opened(
+                        self.path(state.generation).absolute() / "database", state.commit, os.getpid()
+                    )
                 except (OSError, RuntimeError) as error:
                     raise StoreError(f"{self.folder} cannot be opened: {error}") from None
                 return state, Reader(database, state.base, hold)
@@ -193,6 +196,8 @@ class Generations:
 
     def _sweep(self) -> None:
         """Delete unfinished generations, and past ones that no reader holds."""
+        # An open file would keep its space on the disk.
+        _opened.cache_clear()
         state = self.state()
         for path in self.folder.glob("generations/*"):
             if state and path == self.path(state.generation):
@@ -214,6 +219,12 @@ class _Hold:
 
     def __del__(self) -> None:
         self.file.close()
+
+
+@lru_cache(maxsize=2)
+def _opened(database: Path, _commit: str, _process: int) -> pyoxigraph.Store:
+    """Opening takes longer than most queries, and a generation never changes. The two sides stay open."""
+    return read_only(database)
 
 
 def _write(path: Path, value: Any) -> None:

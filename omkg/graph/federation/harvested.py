@@ -60,10 +60,14 @@ def harvestable(theirs: Reader) -> set[Iri]:
         )
 
     left_out = private_graphs(theirs) | theirs.dependents([*typed("Harvest"), *typed("Survey")])
-    results = theirs.dependents(set(typed("Campaign")) - left_out) - left_out
+    # An unreleased challenge shows no runs, so there is nothing to take yet.
+    with_runs = {theirs.value(run, "omkg:campaign") for run in set(typed("Run")) - left_out}
+    campaigns = with_runs.intersection(typed("Campaign")) - left_out
+    results = theirs.dependents(campaigns) - left_out
     owners = {owner for graph in results for owner in theirs.values(graph, "omkg:belongsTo")}
     measures = {graph for graph in theirs.graphs() if graph.startswith(theirs.base / "measure" + "/")}
-    tests = owners.intersection(typed("TestCase"))
+    listed = (test for campaign in campaigns for test in theirs.values(campaign, "omkg:testCase"))
+    tests = owners.union(listed).intersection(typed("TestCase"))
     needed = {
         *tests,
         *map(reference_iri, tests),

@@ -156,7 +156,8 @@ def test_repeats_are_averaged_and_bounds_stay_marked(tmp_path):
                 scores = Scores({"effort": value}, {"effort": "lower"} if run.test_name == "y" else {})
                 put_observations(change, run, "effort", [Observation("effort", (cost,), scores)])
     table = omkg.view("c", measures="tp,effort")
-    assert table[0] == {"system": "S", "tp": 2, "effort": 5, "effort" + BOUND_SUFFIX: "lower"}
+    spreads = {"tp_sd": 0, "effort_sd": None}
+    assert table[0] == {"system": "S", "tp": 2, "effort": 5, "effort" + BOUND_SUFFIX: "lower", **spreads}
     assert "≥5" in omkg.render(table).decode()
     assert omkg.view("c", by="run", measures="effort").column("effort") == [2, 8]
     assert omkg.view("c", by="test", measures="effort").column("effort_bound") == [None, "lower"]
