@@ -1,3 +1,3 @@
 """The version of omkg, recorded with each result."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -155,6 +155,20 @@ def test_a_link_is_secret_and_can_be_withdrawn(host, tmp_path):
     assert (settled(anew)["team"], fetch(link)[0]) == ("Loser", 404)
 
 
+def test_the_organisers_results_and_a_teams_never_replace_each_other(host, tmp_path):
+    name, link = host.open("Team")
+    results = small_track(tmp_path, {}, Mine={"one": "Za", "two": "Ze"})[1]
+    omkg.evaluate(host.track, results, name, store=host.store)
+    with pytest.raises(OmkgError, match="your own results of Mine"):
+        omkg.invite_teams(name, "Mine", store=host.store)
+    with pytest.raises(OmkgError, match="Team is a team"):
+        omkg.evaluate(host.track, results / "one" / "Mine.tsv", name, system="Team", store=host.store)
+    send(link, files())
+    settled(link)
+    omkg.remove(name, system="Team", store=host.store)
+    assert (settled(link)["submissions"], host.leaderboard(name)) == ([], {"Mine": 0.5})
+
+
 def test_a_deadline_holds_until_it_is_moved(host):
     name, link = host.open("Late", closes="2020-01-01")
     assert send(link, files()) == (403, f"{name} took submissions until 2020-01-01 23:59:59 UTC\n")

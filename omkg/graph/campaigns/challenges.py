@@ -11,7 +11,7 @@ from omkg.graph.change import Change
 from omkg.graph.sparql.reader import OPERATOR, Reader
 from omkg.graph.terms import Iri, checksum_of, node
 from omkg.model.challenge import FAILED, SCORED, Challenge, Upload
-from omkg.model.errors import unknown
+from omkg.model.errors import OmkgError, unknown
 
 _LINKED = """SELECT ?team ?name {
     ?iri omkg:tokenDigest $digest ; omkg:teamIn ?challenge ; rdfs:label ?team .
@@ -84,6 +84,14 @@ def read_teams(reader: Reader, name: str) -> list[str]:
     return sorted(reader.value(iri, "rdfs:label") for iri in teams)
 
 
+def check_unfrozen(reader: Reader, name: str, system: str) -> None:
+    """Refuse a result from the organiser where the teams' submissions must stand."""
+    if reader.value(challenge_iri(reader.base, name), "omkg:closedAt"):
+        raise OmkgError(f"{name} is a closed challenge, so its results are frozen")
+    if reader.has(_team_iri(reader.base, name, system)):
+        raise OmkgError(f"{system} is a team of {name}; use another name, or `omkg submit` with its link")
+
+
 def linked_team(reader: Reader, digest: str) -> tuple[Challenge, str] | None:
     """The challenge and the team whose link has this digest."""
     rows = reader.select(_LINKED, digest=digest)
@@ -109,12 +117,13 @@ def put_upload(change: Change, name: str, upload: Upload) -> None:
     change.put(iri, [team], [node(iri, "omkg:Upload", facts), *files])
 
 
+def upload_iris(reader: Reader, name: str, team: str) -> list[Iri]:
+    return reader.subjects("omkg:uploadedBy", _team_iri(reader.base, name, team))
+
+
 def read_uploads(reader: Reader, name: str, team: str) -> list[Upload]:
     """Those that have been scored, or have failed."""
-    return [
-        _upload(reader, iri, team)
-        for iri in reader.subjects("omkg:uploadedBy", _team_iri(reader.base, name, team))
-    ]
+    return [_upload(reader, iri, team) for iri in upload_iris(reader, name, team)]
 
 
 def _upload(reader: Reader, iri: Iri, team: str) -> Upload:

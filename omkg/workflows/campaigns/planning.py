@@ -8,6 +8,7 @@ from functools import partial
 from omkg.formats.files import checksum
 from omkg.graph.alignments.repairs import is_bounded, is_undecided
 from omkg.graph.campaigns import Campaign, campaign_iri, find_campaign, year_in
+from omkg.graph.campaigns.challenges import check_unfrozen
 from omkg.graph.campaigns.observations import result_iri
 from omkg.graph.campaigns.published import published_measures
 from omkg.graph.campaigns.runs import StoredRun, read_runs
@@ -162,7 +163,7 @@ def jobs(
     wanted: dict[str, list[tuple[Submission, tuple[str, ...]]]] = defaultdict(list)
     for submission in submissions:
         if _is_news(submission, stored.get(submission.key), reader, files):
-            check_unfrozen(reader, campaign)
+            check_unfrozen(reader, campaign.name, submission.system)
             wanted[submission.test].append((submission, measure_ids(families)))
             stored.pop(submission.key, None)
     with_new_cells = {*wanted, *evaluation.mended}
@@ -184,11 +185,6 @@ def jobs(
         or not reader.has(campaign.tests[case.name])
         or not all(map(files.has, evaluation.checksums[case.name].values()))
     ]
-
-
-def check_unfrozen(reader: Reader, campaign: Campaign) -> None:
-    if reader.value(campaign.iri / "challenge", "omkg:closedAt"):
-        raise OmkgError(f"{campaign.name} is a closed challenge, so its results are frozen")
 
 
 def _lacks(reader: Reader, evaluation: Evaluation, run: StoredRun, family: Family) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from omkg.formats.track.places import open_track
 from omkg.graph.access import unreleased_challenges
-from omkg.graph.campaigns import campaign_iri, find_campaign
+from omkg.graph.campaigns import campaign_iri, find_campaign, read_campaign
 from omkg.graph.campaigns.challenges import (
     find_challenge,
     put_challenge,
@@ -17,6 +17,7 @@ from omkg.graph.campaigns.challenges import (
     read_challenge,
     read_teams,
 )
+from omkg.graph.campaigns.runs import read_runs
 from omkg.graph.change import Change
 from omkg.graph.sparql.reader import Reader
 from omkg.measures.catalogue import MeasureChoice, family_of, is_built_in, measure_names, resolve
@@ -128,6 +129,11 @@ def invite_teams(name: str, *teams: str, address: str | None = None, store: Stor
         spelt = _as_known(change, name, teams)
         if not teams or len({*spelt, *read_teams(change.reader, name)}) > limits.TEAMS:
             raise OmkgError(f"a challenge has 1 to {limits.TEAMS:,} teams")
+        ran = {run.system_name for run in read_runs(change.reader, read_campaign(change.reader, name))}
+        if taken := ran.intersection(spelt).difference(read_teams(change.reader, name)):
+            raise OmkgError(
+                f"{name} has your own results of {min(taken)}, which a team of that name would replace"
+            )
         tokens = {team: secrets.token_urlsafe(24) for team in spelt}
         for team, token in tokens.items():
             put_team(change, name, team, text_digest(token))

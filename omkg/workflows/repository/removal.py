@@ -2,6 +2,7 @@
 
 from omkg.graph.access import tests_of, unversioned
 from omkg.graph.campaigns import read_campaign
+from omkg.graph.campaigns.challenges import upload_iris
 from omkg.graph.campaigns.runs import read_runs
 from omkg.graph.interpretations.requests import request_iri
 from omkg.graph.sparql.reader import Reader
@@ -38,13 +39,15 @@ def remove(
         reader = change.reader
         found, iri = find(reader, name, "campaign" if system else kind)
         if system:
-            own = read_runs(reader, read_campaign(reader, reader.value(iri, "rdfs:label")), system)
+            campaign = read_campaign(reader, reader.value(iri, "rdfs:label"))
+            own = read_runs(reader, campaign, system)
+            uploads = upload_iris(reader, campaign.name, own[0].system_name)
             earlier = (
                 set(reader.instances("omkg:EarlierResult"))
                 & reader.dependents([own[0].system])
                 & reader.dependents([iri])
             )
-            change.removed |= reader.dependents([*(run.iri for run in own), *earlier])
+            change.removed |= reader.dependents([*(run.iri for run in own), *earlier, *uploads])
         else:
             # A ranking or a comparison would otherwise be worked out again.
             change.removed |= reader.dependents([iri, request_iri(iri)])

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import product
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,6 +17,7 @@ from omkg.formats.track.manifest import is_manifest
 from omkg.formats.track.places import open_track
 from omkg.graph.access import read_marks
 from omkg.graph.campaigns import campaign_iri
+from omkg.graph.campaigns.challenges import check_unfrozen
 from omkg.graph.tools.registry import find_matcher
 from omkg.graph.tracks.generation import seed_for
 from omkg.matchers import command, kinds
@@ -40,7 +42,7 @@ from omkg.store.store import Store
 from omkg.views.cube.answer import answer
 from omkg.views.cube.efficiency import run_view
 from omkg.views.cube.view import Aggregate
-from omkg.workflows.campaigns.planning import Evaluation, check_unfrozen, plan_evaluation
+from omkg.workflows.campaigns.planning import Evaluation, plan_evaluation
 from omkg.workflows.running import generate
 from omkg.workflows.running.campaign import run_campaign, run_unaided
 from omkg.workflows.running.grids import systems_of, with_grid
@@ -155,8 +157,9 @@ def _carry_out(
         workers = stack.enter_context(executor(scheduler))
         evaluations = _evaluations(plan, list(_tracks(plan, home, scratch, stack)), home)
         # Makes the store, so that one that cannot be written is known now.
-        with home.write():
-            pass
+        with home.write() as change:
+            for evaluation, system in product(evaluations, systems):
+                check_unfrozen(change.reader, evaluation.campaign.name, system.name)
         for evaluation in evaluations:
             journal = Journal.of(home.folder, evaluation.campaign.name)
             seeded = replace(plan, seed=first_seed(plan, systems, evaluation, home.read(), journal))
@@ -282,5 +285,4 @@ def _evaluations(plan: CampaignPlan, tracks: list[Track], home: Store) -> list[E
                     inputs=inputs,
                 )
             )
-            check_unfrozen(reader, evaluations[-1].campaign)
     return evaluations
