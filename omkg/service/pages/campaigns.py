@@ -17,7 +17,7 @@ from omkg.views.cube.answer import answer
 from omkg.views.cube.view import View
 from omkg.views.plots.kinds import KINDS, possible_plots
 from omkg.views.resources.blindness import has_blind_cases
-from omkg.views.resources.leaders import leads
+from omkg.views.resources.leaders import leads, on_fewer_cases
 from omkg.views.resources.totals import submitting_teams, totals_board
 from omkg.views.results import Selection
 from omkg.views.tables.matrix import score_matrix
@@ -55,6 +55,7 @@ def campaign(reader: Reader, request: HttpRequest, iri: Iri) -> HttpReply:
             board, {"system": lambda row: systems.get(row["system"])}, None if only_totals else request
         ),
         matrix=None if only_totals else score_matrix(selection, board),
+        fewer_cases=on_fewer_cases(reader, iri),
         challenge=challenge,
         only_totals=only_totals,
         submitted=submitting_teams(reader, stored),

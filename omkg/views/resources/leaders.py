@@ -7,6 +7,7 @@ from omkg.graph.campaigns import Campaign, campaign_names, read_campaign
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
 from omkg.graph.vocabulary.measures import measure_at
+from omkg.model.excerpts import excerpt
 from omkg.model.measure import SAME_SCORE, Measure, leading_measure
 from omkg.model.rows import BOUND_SUFFIX, competes
 from omkg.model.track import UNREADABLE
@@ -51,6 +52,24 @@ def _lead(reader: Reader, campaign: Campaign) -> Lead:
     cases = {total: reader.value(total, "omkg:caseCount") for total in totals}
     own, most = min(cases[total] for total in leading), max(cases.values())
     return Lead(campaign, len(totals), measure, leaders, best, (own, most) if own < most else None)
+
+
+def on_fewer_cases(reader: Reader, campaign: Iri) -> str:
+    """A sentence on the systems whose totals lack cases that others have, as published figures may. Or nothing."""
+    totals = reader.subjects("omkg:totalOf", campaign)
+    cases = {
+        reader.value(total, "omkg:systemName"): reader.value(total, "omkg:caseCount")
+        for total in totals
+        # Tables have a column for these.
+        if not reader.value(total, "omkg:unreadableRuns")
+    }
+    most = max(cases.values(), default=0)
+    fewer = ", ".join(f"{name} ({count})" for name, count in sorted(cases.items()) if 0 < count < most)
+    return (
+        f"Not comparable with totals over {most} test cases, since they have fewer: {excerpt(fewer, 500)}."
+        if fewer
+        else ""
+    )
 
 
 def _competing(reader: Reader, totals: Iterable[Iri], measure: Iri) -> dict[Iri, float]:

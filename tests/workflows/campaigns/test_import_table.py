@@ -98,3 +98,9 @@ def test_the_demo_holds_the_papers_anatomy_table_as_published(oaei, filled_demo)
         "SELECT ?text { ?c a omkg:Campaign ; dcterms:bibliographicCitation ?text }", store=store
     )
     assert {text.split()[-1] for text in cited.column("text")} == {*"2345678", "6.2", "6.3", "6.4", "6.5"}
+
+
+def test_a_leaderboard_names_the_totals_over_fewer_cases(tmp_path):
+    omkg.import_table(write(tmp_path / "t.csv", "system,test,f1\nA,one,0.9\nB,one,0.8\nB,two,0.4\n"), "c")
+    with pytest.warns(omkg.Notice, match=r"over 2 test cases, since they have fewer: A \(1\)"):
+        assert omkg.view("c")["system"] == ["A", "B"]
