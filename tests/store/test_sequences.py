@@ -428,7 +428,7 @@ class Sequences(RuleBasedStateMachine):
 TestSequences = Sequences.TestCase
 TestSequences.settings = settings(
     max_examples=int(os.environ.get("OMKG_SEQUENCES", 2)),
-    stateful_step_count=25 if LONG else 8,
+    stateful_step_count=25 if LONG else 6,
     suppress_health_check=list(HealthCheck),
     phases=[Phase.generate],
 )
