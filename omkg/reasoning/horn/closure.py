@@ -10,9 +10,11 @@ from collections.abc import Collection, Container, Iterable, Sequence
 from functools import cached_property
 
 from omkg.reasoning.horn.clashes import Conflicts, Graph, Inclusions, bridges_of
+from omkg.reasoning.horn.emptiness import Emptiness
 from omkg.reasoning.horn.rules import Rules
 from omkg.reasoning.horn.saturation import Saturation
 from omkg.reasoning.nodes import DOUBT, NOTHING, THING, Subsumption
+from omkg.reasoning.paths import Adjacent, joined
 
 
 class Closure:
@@ -31,10 +33,10 @@ class Closure:
         classify: bool,
     ) -> None:
         self.graph, self.cells, self.nodes = graph, cells, nodes
-        self.empty = self._search(cells, ())[0]
-        saturation = Saturation(graph, rules, cells, self.empty, classify)
+        emptiness = self._emptiness(cells)
+        saturation = Saturation(graph, rules, cells, emptiness.nodes, classify)
         self.finished = True
-        if rules.nodes or saturation.roles.chains:
+        if rules.gives_any(saturation.wanted) or saturation.roles.chains:
             roots = [*saturation.may_fire(graph.classes), *graph.individuals] if nodes is None else nodes
             self.finished = saturation.run([THING, *roots], deadline)
         self._doubts = [DOUBT, *saturation.roles.doubts()] if self.finished else [THING]
@@ -43,8 +45,11 @@ class Closure:
         self._steps: dict[int, list[int]] = {}
         del saturation
         self.edges = {**cells, **{~number: [edge] for number, edge in enumerate(self._derived)}}
-        if self._derived:
-            self.empty = self._search(self.edges, ())[0]
+        if self._derived and emptiness.graph is graph:
+            emptiness.add(self._derived)
+        elif self._derived:
+            emptiness = self._emptiness(self.edges)
+        self.empty = emptiness.nodes
         while unions := self._emptied_unions():
             self.edges |= {
                 ~number: [(node, NOTHING)] for number, node in enumerate(unions, len(self._derived))
@@ -56,13 +61,12 @@ class Closure:
         unions = self.graph.unions.items()
         return [node for node, members in unions if node not in self.empty and self.empty.issuperset(members)]
 
-    def _search(self, edges: Inclusions, counted: Container[str]) -> tuple[set[str], Conflicts]:
+    def _emptiness(self, edges: Inclusions) -> Emptiness:
         if self.nodes is None or 8 * len(self.nodes) > len(self.graph.down[THING]):
-            return self.graph.search(edges, counted)
-        part, near = self.graph.around(self.nodes, edges)
-        return part.search(near, counted)
+            return Emptiness(self.graph, edges)
+        return Emptiness(*self.graph.around(self.nodes, edges))
 
-    @property
+    @cached_property
     def consistent(self) -> bool:
         return THING not in self.empty and self.empty.isdisjoint(self.graph.individuals)
 
@@ -74,17 +78,15 @@ class Closure:
         return self.graph.depending_on(nodes, self.edges)
 
     @cached_property
-    def up(self) -> dict[str, list[str]]:
+    def up(self) -> Adjacent:
         """Each node's parents."""
-        up = dict(self.graph.up)
-        for node, bridges in self._bridges.items():
-            up[node] = [*up.get(node, ()), *(sup for sup, _ in bridges)]
-        return up
+        return joined(self.graph.up, {node: [sup for sup, _ in some] for node, some in self._bridges.items()})
 
     def conflicts(self, counted: Container[str]) -> Conflicts:
-        if not any(node in counted for node in self.empty):
+        if not (failing := sorted(filter(counted.__contains__, self.empty))):
             return {}
-        found = self._search(self.edges, counted)[1]
+        part, near = self.graph.around(failing, self.edges)
+        found = part.search(near, counted)[1]
         return {self._cells_behind(edges): node for edges, node in reversed(found.items())}
 
     def _cells_behind(self, edges: Iterable[int]) -> frozenset[int]:

@@ -12,11 +12,15 @@ from omkg.model.repair import Conflict, Repair
 from omkg.reasoning.clock import Clock, UndecidedError
 from omkg.reasoning.horn.clashes import Conflicts
 from omkg.reasoning.horn.closure import Closure
+from omkg.reasoning.horn.emptiness import Emptiness
 from omkg.reasoning.merger import Merger
 from omkg.reasoning.nodes import ONE, THING
 from omkg.reasoning.owl.axioms import as_axiom
 from omkg.reasoning.repair.hitting import Hitter, greedy, without_supersets
 from omkg.reasoning.status import settle
+
+# Of more conflicts than this, only enough to prove the minimum are narrowed and reported.
+MANY_CONFLICTS = 1000
 
 
 def repair(merger: Merger, cells: Mapping[Cell, float]) -> Repair:
@@ -24,16 +28,18 @@ def repair(merger: Merger, cells: Mapping[Cell, float]) -> Repair:
     merge = merger.merge(cells)
     if merge.status.consistent is not False and not merger.unsatisfiable(merge):
         return Repair(verified=not merger.limit(merge), limit=merger.limit(merge))
-    return _Search(merger, cells).run()
+    with (clock := Clock(merger.budget)).shown("Repairing"):
+        return _Search(merger, cells, clock).run()
 
 
 class _Search:
-    def __init__(self, merger: Merger, cells: Mapping[Cell, float]) -> None:
-        self.merger, self.knowledge = merger, merger.knowledge
+    def __init__(self, merger: Merger, cells: Mapping[Cell, float], clock: Clock) -> None:
+        self.merger, self.knowledge, self.clock = merger, merger.knowledge, clock
         inclusions = merger.translate(cells)
         self.cells = sorted(inclusions)
         self.inclusions = {number: inclusions[cell] for number, cell in enumerate(self.cells)}
         self.confidences = [cells[cell] for cell in self.cells]
+        self.hitter = Hitter(self.confidences)
         merge, graph = merger.merge(cells), self.knowledge.graph
         # Removing cells makes no class unsatisfiable, so only these need a second look.
         status = merge.status
@@ -49,14 +55,12 @@ class _Search:
         # The nodes of conflicts that the graph missed, where the next ones are likely to be.
         self.culprits: dict[str, None] = {}
         self.from_hermit: set[frozenset[int]] = set()
-        self.clock = Clock(merger.budget)
 
     def run(self) -> Repair:
-        hitter = Hitter(self.confidences)
         best, least = self._extend(set()), 0
         try:
             while True:
-                chosen, bound = hitter.minimum(self.conflicts, self.clock.deadline)
+                chosen, bound = self.hitter.minimum(self.conflicts, self.clock.deadline)
                 least = max(least, bound)
                 if len(best) > least:
                     self.clock.check()
@@ -79,7 +83,11 @@ class _Search:
 
     def _repair(self, removed: set[int], least: int, verified: bool, limit: str) -> Repair:
         return Repair(
-            self._explained(), tuple(self.cells[cell] for cell in sorted(removed)), least, verified, limit
+            self._explained(least),
+            tuple(self.cells[cell] for cell in sorted(removed)),
+            least,
+            verified,
+            limit,
         )
 
     def _missed_by(self, removed: set[int]) -> list[frozenset[int]]:
@@ -143,17 +151,19 @@ class _Search:
         }
 
         def fails(cells: Sequence[int]) -> bool:
-            return problem.refutes(
-                culprit, self.clock, sorted(axiom for cell in cells for axiom in axioms[cell])
+            return problem.blames(
+                sorted(axiom for cell in cells for axiom in axioms[cell]), culprit, self.clock
             )
 
         conflict = frozenset(smallest([cell for cell in axioms if axioms[cell]], fails))
         self.conflicts[conflict] = culprit
         self.from_hermit.add(conflict)
 
-    def _explained(self) -> tuple[Conflict, ...]:
+    def _explained(self, least: int) -> tuple[Conflict, ...]:
         shrunk: Conflicts = {}
-        conflicts = without_supersets(self.conflicts)
+        conflicts: Collection[frozenset[int]] = without_supersets(self.conflicts)
+        if len(conflicts) > MANY_CONFLICTS:
+            conflicts = self.hitter.proof(conflicts, least, self.clock.deadline)
         for conflict in progress(conflicts, "Narrowing conflicts", len(conflicts)):
             node = self.conflicts[conflict]
             if len(conflict) > 1 and conflict not in self.from_hermit and not self.clock.late:
@@ -168,7 +178,7 @@ class _Search:
         part, near = self.knowledge.graph.around([node], {cell: self.inclusions[cell] for cell in conflict})
 
         def by_graph(cells: Sequence[int]) -> bool:
-            return node in part.search({cell: near[cell] for cell in cells}, ())[0]
+            return node in Emptiness(part, {cell: near[cell] for cell in cells}).nodes
 
         def by_saturation(cells: Sequence[int]) -> bool:
             return (
