@@ -169,7 +169,7 @@ def check_pages(store, folder, expected):
 
 
 def agree(texts, scores):
-    numbers = [float(text) for text in texts if re.fullmatch(r"[\d.]+", text)]
+    numbers = [float(found[1]) for text in texts if (found := re.fullmatch(r"([\d.]+)( ± [\d.e-]+)?", text))]
     return numbers == pytest.approx([scores[name] for name in SCORES], abs=0.00051)
 
 

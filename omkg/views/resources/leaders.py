@@ -12,6 +12,11 @@ from omkg.model.measure import SAME_SCORE, Measure, leading_measure
 from omkg.model.rows import BOUND_SUFFIX, competes
 from omkg.model.track import UNREADABLE
 
+_CASE_COUNTS = """SELECT ?system ?cases ?unreadable {
+    GRAPH ?total { ?total omkg:totalOf $campaign ; omkg:systemName ?system ; omkg:caseCount ?cases }
+    OPTIONAL { GRAPH ?total { ?total omkg:unreadableRuns ?unreadable } }
+}"""
+
 
 @dataclass(frozen=True)
 class Lead:
@@ -56,13 +61,9 @@ def _lead(reader: Reader, campaign: Campaign) -> Lead:
 
 def on_fewer_cases(reader: Reader, campaign: Iri) -> str:
     """A sentence on the systems whose totals lack cases that others have, as published figures may. Or nothing."""
-    totals = reader.subjects("omkg:totalOf", campaign)
-    cases = {
-        reader.value(total, "omkg:systemName"): reader.value(total, "omkg:caseCount")
-        for total in totals
-        # Tables have a column for these.
-        if not reader.value(total, "omkg:unreadableRuns")
-    }
+    totals = reader.select(_CASE_COUNTS, campaign=campaign)
+    # Tables have a column for unreadable runs.
+    cases = {row["system"]: row["cases"] for row in totals if not row["unreadable"]}
     most = max(cases.values(), default=0)
     fewer = ", ".join(f"{name} ({count})" for name, count in sorted(cases.items()) if 0 < count < most)
     return (
