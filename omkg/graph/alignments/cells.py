@@ -127,7 +127,7 @@ def home_of_cells(reader: Reader, holder: Iri, link: str) -> Iri:
     """The graph that describes the linked cells. Missed ones are the reference's."""
     if link != LINKS["missed"]:
         return holder
-    return reference_iri(reader.value(reader.value(holder, "prov:wasGeneratedBy"), "omkg:test"))
+    return reference_iri(reader.value(holder.removesuffix("/alignment"), "omkg:test"))
 
 
 def read_cells(reader: Reader, alignment: str, link: str = "?link") -> dict[Cell, float]:
