@@ -40,11 +40,14 @@ def export(**given: Any) -> None:
 
 @click.command()
 @click.argument("file", required=False)
-@click.option("--shapes", metavar="FILE", help="Check against these shapes instead of omkg's.")
+@click.option("--shapes", metavar="FILE", help="Check against these shapes instead of omkg's, with pyshacl.")
+@click.option(
+    "--audit", is_flag=True, help="Check with pyshacl, which is slower and independent of omkg's own check."
+)
 @options.prints_table
 @options.with_store
 def validate(**given: Any) -> Table | None:
-    """Check the store, or an RDF file, with pyshacl. Each row is a violation."""
+    """Check the store, or an RDF file, against the shapes. Each row is a violation."""
     table = validation.validate(**given)
     if table.rows:
         return replace(table, errors=(f"{plural(len(table), 'violation')} of the shapes",))

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from functools import cache
 
-from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Store, Triple, serialize
+from pyoxigraph import NamedNode, RdfFormat, Store, Triple, serialize
 
 from omkg.formats.files import split_name
-from omkg.formats.ontology.rdf import read_quads
+from omkg.formats.ontology.rdf import load_quads
 from omkg.graph.change import Change
 from omkg.graph.sparql.reader import Reader
-from omkg.graph.terms import Iri, known
+from omkg.graph.terms import Iri, known, term
 from omkg.model.errors import FormatError
 
 Rename = Callable[[str], str]
+# A triple's terms as N-Triples writes them. Copying millions as text is several times faster than as objects.
+TripleText = tuple[str, str, str]
 
 # Properties whose values are other people's IRIs, and not ours to rename even if they start with our base.
 FOREIGN = frozenset(
-    NamedNode(known(name)) for name in ("align:entity1", "align:entity2", "doap:homepage", "dcterms:license")
+    term(known(name)) for name in ("align:entity1", "align:entity2", "doap:homepage", "dcterms:license")
 )
 # The first step of each IRI that a store mints.
 _MINTED = re.compile(
@@ -27,13 +29,8 @@ _MINTED = re.compile(
 
 def staged(data: bytes, name: str, base: Iri) -> Reader:
     """A file's quads in memory. Triples outside any graph get one named after the file."""
-    loose = NamedNode(base / "import" / split_name(name)[0])
     database = Store()
-    quads = read_quads(data, name, base)
-    database.bulk_extend(
-        Quad(quad.subject, quad.predicate, quad.object, loose) if quad.graph_name == DefaultGraph() else quad
-        for quad in quads
-    )
+    load_quads(database, data, name, base, base / "import" / split_name(name)[0])
     if not all(isinstance(graph, NamedNode) for graph in database.named_graphs()):
         raise FormatError(name, "every graph needs an IRI, but one is named by a blank node")
     return Reader(database, base)
@@ -54,24 +51,45 @@ def moved(source: Reader, old: str, new: str) -> Rename:
 
 def copy_graphs(change: Change, source: Reader, graphs: Iterable[str], rename: Rename | None = None) -> None:
     for graph in graphs:
-        change.put(Iri(rename(graph) if rename else graph), [], _statements(source, graph, rename))
+        change.put(Iri(rename(graph) if rename else graph), [], _when_read(source, graph, rename))
 
 
-def _statements(source: Reader, graph: str, rename: Rename | None) -> Iterator[str]:
-    yield as_text(triples_of(source, graph, rename))
+def _when_read(source: Reader, graph: str, rename: Rename | None) -> Iterator[str]:
+    yield text_of(source, graph, rename)
 
 
 def restate(change: Change, graph: Iri, owners: Iterable[Iri] = (), more: str = "") -> None:
     """Write a stored graph again, with further owners or statements."""
-    change.put(graph, owners, [as_text(triples_of(change.reader, graph)), more])
+    change.put(graph, owners, [change.reader.text(graph), more])
 
 
-def triples_of(source: Reader, graph: str, rename: Rename | None = None) -> Iterator[Triple]:
-    def renamed(term: Any) -> Any:
-        return NamedNode(rename(term.value)) if rename and isinstance(term, NamedNode) else term
+def text_of(source: Reader, graph: str, rename: Rename | None) -> str:
+    return joined(statements_of(source, graph, rename)) if rename else source.text(graph)
 
-    for subject, predicate, value, _ in source.quads(graph):
-        yield Triple(renamed(subject), renamed(predicate), value if predicate in FOREIGN else renamed(value))
+
+def statements_of(source: Reader, graph: str, rename: Rename) -> Iterator[TripleText]:
+    @cache
+    def renamed(text: str) -> str:
+        iri = iri_in(text)
+        return text if iri is None or (new := rename(iri)) == iri else term(Iri(new))
+
+    # A line break in a literal is escaped, and no subject or predicate has a space.
+    for line in source.text(graph).split(" .\n")[:-1]:
+        subject, predicate, value = line.split(" ", 2)
+        yield renamed(subject), renamed(predicate), value if predicate in FOREIGN else renamed(value)
+
+
+def iri_in(text: str) -> str | None:
+    """The IRI that a statement's term is, if it is one."""
+    return text[1:-1] if text[0] == "<" != text[1] else None
+
+
+def joined(statements: Iterable[TripleText]) -> str:
+    return "".join([f"{subject} {predicate} {value} .\n" for subject, predicate, value in statements])
+
+
+def triples_of(source: Reader, graph: str) -> Iterator[Triple]:
+    return (quad.triple for quad in source.quads(graph))
 
 
 def as_text(triples: Iterable[Triple]) -> str:

@@ -1,13 +1,16 @@
 """The public side: a second database, into which only public graphs are ever copied.
 
-The service, reports, exports and `publish` read nothing else, so no query can reach what is private.
+The service, reports and `publish` read nothing else, so no query can reach what is private.
 A derived result that rests on something private is worked out again here, from what is public.
 """
 
-from contextlib import suppress
-from itertools import chain
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+import pyoxigraph
 
 from omkg.graph.access import private_graphs
+from omkg.graph.database.cloning import copy_quads
 from omkg.graph.database.draft import MADE_IN_PUBLIC, DraftGeneration
 from omkg.graph.database.generations import FORMAT, Generations, State
 from omkg.graph.files import FileStore
@@ -36,8 +39,6 @@ def is_safe(whole: Generations, public: Generations) -> bool:
 
 def refresh(whole: Generations, public: Generations, files: FileStore) -> None:
     """Bring the public side up to date, at a cost in step with what changed."""
-    from omkg.store.derived import follow
-
     with public.locked(quiet=True):
         if _state(public) is None:
             public.clear()
@@ -46,15 +47,13 @@ def refresh(whole: Generations, public: Generations, files: FileStore) -> None:
             return
         state, reader = opened
         with reader:
-            hidden = private_graphs(reader)
-            wanted = {
-                graph: revision for graph, revision in whole.revisions(state).items() if graph not in hidden
-            }
+            wanted = _wanted(reader, whole.revisions(state))
             try:
-                draft = _draft(public, reader, MADE_IN_PUBLIC + state.commit)
+                draft = _draft(public, state, wanted)
                 with draft.reader:
-                    _copy(reader, wanted, draft)
-                    follow(draft, files, whole=reader)
+                    incoming = dict(wanted.items() - draft.revisions.items())
+                    copy_quads(reader, draft.reader.database, incoming)
+                    _complete(draft, incoming, reader, files)
                     draft.flush()
                 public.publish(state.base, state.commit, state.withdrawal, draft.revisions)
             except OSError as error:
@@ -63,25 +62,62 @@ def refresh(whole: Generations, public: Generations, files: FileStore) -> None:
                 ) from None
 
 
-def _draft(public: Generations, whole: Reader, revision: str) -> DraftGeneration:
-    """A clone of the public side, or an empty database in place of one that cannot be opened."""
+@contextmanager
+def passing(whole: Generations, files: FileStore) -> Iterator[Reader]:
+    """What a new public side would hold, from a clone of the whole without the private graphs.
+
+    That saves copying, but the clone's files still hold what was taken out. So it is neither kept nor served.
+    """
+    with ExitStack() as stack:
+        if (opened := whole.open()) is None:
+            raise StoreError(f"there is no store at {whole.folder}")
+        state, reader = opened[0], stack.enter_context(opened[1])
+        wanted = _wanted(reader, whole.revisions(state))
+        try:
+            clone = stack.enter_context(whole.aside(state, reader, set(reader.graphs()) - wanted.keys()))
+            draft = _public_draft(clone.database, state, {})
+            with draft.reader:
+                _complete(draft, wanted, reader, files)
+        except OSError as error:
+            raise StoreError(f"the public graphs cannot be gathered in {whole.folder}: {error}") from None
+        yield clone
+
+
+def _wanted(whole: Reader, revisions: dict[str, str]) -> dict[str, str]:
+    hidden = private_graphs(whole)
+    return {graph: revision for graph, revision in revisions.items() if graph not in hidden}
+
+
+def _public_draft(database: pyoxigraph.Store, whole: State, revisions: dict[str, str]) -> DraftGeneration:
+    return DraftGeneration(database, whole.base, revisions, MADE_IN_PUBLIC + whole.commit, validate=False)
+
+
+def _draft(public: Generations, whole: State, wanted: dict[str, str]) -> DraftGeneration:
+    """What is still right of the public side, or an empty database in place of one that cannot be opened."""
     with suppress(StoreError):
         if opened := public.open():
             with opened[1] as current:
                 revisions = public.revisions(opened[0])
-                return DraftGeneration(public.clone(current), whole.base, revisions, revision, validate=False)
-    return DraftGeneration(public.clone(None), whole.base, {}, revision, validate=False)
+                outdated = _outdated(current, revisions, wanted)
+                draft = _public_draft(public.clone(current, revisions.keys() & outdated), whole, revisions)
+            draft.remove(outdated)
+            return draft
+    return _public_draft(public.clone(None), whole, {})
 
 
-def _copy(whole: Reader, wanted: dict[str, str], draft: DraftGeneration) -> None:
-    own = {graph for graph, revision in draft.revisions.items() if revision.startswith(MADE_IN_PUBLIC)}
-    incoming = dict(wanted.items() - draft.revisions.items())
-    outdated = incoming.keys() | (draft.revisions.keys() - wanted.keys() - own)
-    while orphans := {
-        g for g in own - outdated if outdated.intersection(draft.reader.values(g, "omkg:belongsTo"))
-    }:
+def _outdated(public: Reader, revisions: dict[str, str], wanted: dict[str, str]) -> set[str]:
+    own = {graph for graph, revision in revisions.items() if revision.startswith(MADE_IN_PUBLIC)}
+    outdated = {graph for graph, _ in wanted.items() - revisions.items()}
+    outdated |= revisions.keys() - wanted.keys() - own
+    while orphans := {g for g in own - outdated if outdated.intersection(public.values(g, "omkg:belongsTo"))}:
         outdated |= orphans
-    draft.remove(outdated)
-    draft.reader.database.bulk_extend(chain.from_iterable(map(whole.quads, incoming)))
-    draft.revisions |= incoming
-    draft.touch(incoming)
+    return outdated
+
+
+def _complete(draft: DraftGeneration, arrived: dict[str, str], whole: Reader, files: FileStore) -> None:
+    """Work out what rests on the graphs that have come from the whole."""
+    from omkg.store.derived import follow
+
+    draft.revisions |= arrived
+    draft.touch(arrived)
+    follow(draft, files, whole=whole)

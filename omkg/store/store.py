@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -109,6 +109,15 @@ class Store:
         state, reader = self._open(side)
         return reader, side.revisions(state)
 
+    def read_public_once(self) -> AbstractContextManager[Reader]:
+        """As `read_public`, but a store that has no public side is not given one."""
+        if self.exists() and self.is_writable() and not self._has_public_side():
+            return public.passing(self.generations, self.file_store)
+        return self.read_public()
+
+    def _has_public_side(self) -> bool:
+        return (Path(self.folder) / "public" / "store.json").exists()
+
     def refresh_public(self) -> None:
         whole, side = self.generations, self.public_side
         if whole.state() and not public.is_current(whole, side):
@@ -147,7 +156,7 @@ class Store:
                 yield change
                 if change.written or change.removed or state is None:
                     self._commit(generations, change, state)
-        if (self.folder / "public" / "store.json").exists():
+        if self._has_public_side():
             try:
                 self.refresh_public()
             except StoreError as error:
@@ -184,8 +193,9 @@ class Store:
             put_repository(change, Repository(change.base))
         commit, revisions = os.urandom(8).hex(), generations.revisions(state)
         try:
+            going = revisions.keys() & {*change.removed, *change.written}
             draft = DraftGeneration(
-                generations.clone(change.reader if state else None), change.base, revisions, commit
+                generations.clone(change.reader if state else None, going), change.base, revisions, commit
             )
             with draft.reader:
                 draft.apply(change)

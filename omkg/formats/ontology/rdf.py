@@ -11,7 +11,7 @@ from omkg.model.excerpts import excerpt
 from omkg.model.namespaces import RDF
 
 if TYPE_CHECKING:
-    from pyoxigraph import Quad
+    from pyoxigraph import Quad, Store
 
 # What relative IRIs resolve against when a file names no base. A local path would leak into results.
 _BASE = "http://omkg.invalid/"
@@ -98,9 +98,9 @@ def _has_quads(data: bytes, name: str) -> bool:
     return bool(re.match(_FIRST_STATEMENT, data) and re.search(_QUAD, data[: 2**20]))
 
 
-def read_quads(data: bytes, name: str, base: str) -> Iterator["Quad"]:
-    """Strictly, and with named graphs: this is data for the store."""
-    from pyoxigraph import RdfFormat, parse
+def load_quads(database: "Store", data: bytes, name: str, base: str, loose: str) -> None:
+    """Strictly, and with named graphs: this is data for the store. Triples outside any go into the graph `loose`."""
+    from pyoxigraph import NamedNode, RdfFormat
 
     syntax = syntax_of(data, name)
     data = _rdf_xml(data, name) if syntax == "xml" else data.removeprefix(b"\xef\xbb\xbf")
@@ -108,10 +108,9 @@ def read_quads(data: bytes, name: str, base: str) -> Iterator["Quad"]:
     formats = {"xml": RdfFormat.RDF_XML, "json": RdfFormat.JSON_LD}
     if syntax != "xml":
         check_nesting(data, name)
+    rdf_format = formats.get(syntax or "", RdfFormat.N_QUADS if is_quads else RdfFormat.TRIG)
     try:
-        yield from parse(
-            data, formats.get(syntax or "", RdfFormat.N_QUADS if is_quads else RdfFormat.TRIG), base_iri=base
-        )
+        database.bulk_load(data, rdf_format, base_iri=base, to_graph=NamedNode(loose))
     except (SyntaxError, OSError, ValueError) as error:
         raise syntax_error(error, name) from None
 

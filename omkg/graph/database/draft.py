@@ -7,7 +7,7 @@ import pyoxigraph
 from pyoxigraph import NamedNode
 
 from omkg.graph.change import Change
-from omkg.graph.database.loading import load
+from omkg.graph.database.loading import Texts, load
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
 from omkg.graph.validation.shapes import core_violations, refuse, stored_violations
@@ -43,7 +43,7 @@ class DraftGeneration:
         self.remove(change.removed | change.written.keys())
         if not change.written:
             return
-        load(
+        texts = load(
             self.reader.database,
             progress(change.written.values(), "Storing", len(change.written)),
             self._check,
@@ -51,19 +51,21 @@ class DraftGeneration:
         self.revisions |= dict.fromkeys(change.written, self._revision)
         self.touch(change.written)
         if self._validate:
-            interlinked = [graph.iri for graph in change.written.values() if not graph.standalone]
-            refuse(stored_violations(self.reader, progress(interlinked, "Validating", len(interlinked))))
+            self._check_together(texts)
 
     def remove(self, graphs: Iterable[str]) -> None:
         present = [graph for graph in graphs if graph in self.revisions]
         for graph in present:
-            self.reader.database.remove_graph(NamedNode(graph))
+            # The clone may have been made without it.
+            if self.reader.has(graph):
+                self.reader.database.remove_graph(NamedNode(graph))
             del self.revisions[graph]
         self.touch(present)
 
     def touch(self, graphs: Iterable[str]) -> None:
         """Note that what rests on these graphs may be out of date."""
-        self._touched = sorted({*self._touched, *graphs})
+        # Sorting two sorted runs is one merge.
+        self._touched = sorted(self._touched + sorted(graphs))
 
     def touched(self, iri: str) -> bool:
         """Whether the graph, or one whose IRI lies under it, was written or removed."""
@@ -81,3 +83,13 @@ class DraftGeneration:
     def _check(self, turtle: str) -> None:
         if self._validate:
             refuse(core_violations(turtle))
+
+    def _check_together(self, texts: Texts) -> None:
+        def text_of(graph: str) -> str:
+            # The database gives blank nodes other labels.
+            return self.reader.text(graph) if "_:" in (text := texts.get(graph)) else text
+
+        # It also rewrites literals, so a refusal rests on what it holds.
+        graphs = texts.graphs()
+        if list(stored_violations(self.reader, progress(graphs, "Validating", len(graphs)), text_of)):
+            refuse(stored_violations(self.reader, graphs))

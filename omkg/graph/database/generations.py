@@ -8,7 +8,8 @@ import fcntl
 import json
 import os
 import shutil
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterator, Set
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,7 @@ from typing import IO, Any
 
 import pyoxigraph
 
+from omkg.graph.database.cloning import clone
 from omkg.graph.database.disk import sync
 from omkg.graph.database.opening import read_only
 from omkg.graph.sparql.reader import Reader
@@ -144,21 +146,30 @@ class Generations:
             f"{path} is damaged. Save the store with `omkg export FILE.zip`, and import that into a new one."
         )
 
-    def clone(self, current: Reader | None) -> pyoxigraph.Store:
+    def clone(self, current: Reader | None, without: Set[str] = frozenset()) -> pyoxigraph.Store:
         """A writable copy that nobody sees until `publish`. Call under the lock."""
         draft = self._next()
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(parents=True)
-        if current:
+        if current is None:
+            return pyoxigraph.Store(draft / "database")
+        return clone(current, self.path(int(draft.name) - 1) / "database", draft / "database", without)
+
+    @contextmanager
+    def aside(self, state: State, current: Reader, without: Set[str]) -> Iterator[Reader]:
+        """A writable copy that is never published, and needs no lock. If this process dies, a writer deletes it."""
+        made = Path(tempfile.mkdtemp(prefix="aside-", dir=self.folder))
+        folder = self.folder / "generations" / made.name
+        with (made / "readers").open("wb") as marker:
+            # Held before it is where writers sweep.
+            fcntl.flock(marker, fcntl.LOCK_SH)
+            made.rename(folder)
             try:
-                current.database.backup(draft / "database")
-            except OSError:
-                # The backup is made of hard links, which not every file system has.
-                shutil.rmtree(draft / "database", ignore_errors=True)
-                shutil.copytree(self.path(int(draft.name) - 1) / "database", draft / "database")
-            for log in (draft / "database").glob("LOG*"):
-                log.unlink()
-        return pyoxigraph.Store(draft / "database")
+                source = self.path(state.generation) / "database"
+                with Reader(clone(current, source, folder / "database", without), state.base) as reader:
+                    yield reader
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
 
     def publish(self, base: str, commit: str, withdrawal: str, revisions: dict[str, str]) -> None:
         """Make the clone, flushed and closed, the current generation."""

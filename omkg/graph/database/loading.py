@@ -2,7 +2,9 @@
 
 import io
 import threading
+import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import IO, cast
 
@@ -14,8 +16,27 @@ from omkg.model.namespaces import PROLOGUE
 
 _BATCH_CHARACTERS = 1_000_000
 # A load uses a second core only once it has a million quads. So a second load takes some of the first batches,
-# and then leaves the rest to the first: two large ones would need twice the memory.
+# and then leaves the rest to the first: two large ones would need twice the memory. Many small ones would set off
+# a compaction, which takes more disk.
 _SHARED_BATCHES = 12
+
+
+@dataclass(frozen=True)
+class Texts:
+    """The Turtle of the graphs that can be validated only once all are loaded. It is packed, since it may be much."""
+
+    _packed: dict[str, bytes] = field(default_factory=dict)
+
+    def keep(self, graph: str, turtle: str) -> str:
+        self._packed[graph] = zlib.compress(turtle.encode(errors="replace"), 1)
+        return turtle
+
+    def get(self, graph: str) -> str:
+        return zlib.decompress(self._packed[graph]).decode()
+
+    def graphs(self) -> list[str]:
+        """Sorted, which brings together those that speak of the same things."""
+        return sorted(self._packed)
 
 
 def turtle_of(graph: NamedGraph) -> Iterator[str]:
@@ -23,11 +44,12 @@ def turtle_of(graph: NamedGraph) -> Iterator[str]:
     yield from graph.statements
 
 
-def load(database: pyoxigraph.Store, graphs: Iterable[NamedGraph], check: Callable[[str], None]) -> None:
+def load(database: pyoxigraph.Store, graphs: Iterable[NamedGraph], check: Callable[[str], None]) -> Texts:
     """Loading and checking both run outside the interpreter's lock, so the loads overlap."""
     from concurrent.futures import ThreadPoolExecutor, as_completed
 
-    batches, turn = _batches(graphs), threading.Lock()
+    texts, turn = Texts(), threading.Lock()
+    batches = _batches(graphs, texts)
 
     def checked() -> Iterator[bytes]:
         while True:
@@ -48,6 +70,9 @@ def load(database: pyoxigraph.Store, graphs: Iterable[NamedGraph], check: Callab
             # After a fault or Ctrl-C, the other load finds nothing more to do.
             with turn:
                 batches.close()
+            # A failed load's traceback and this frame form a cycle, which would keep the database open and locked.
+            del database
+    return texts
 
 
 class _Stream(io.RawIOBase):
@@ -63,14 +88,15 @@ class _Stream(io.RawIOBase):
         return data or self._batch.read(size)
 
 
-def _batches(graphs: Iterable[NamedGraph]) -> Generator[tuple[bytes, str], None, None]:
+def _batches(graphs: Iterable[NamedGraph], texts: Texts) -> Generator[tuple[bytes, str], None, None]:
     """TriG to load, and the part of it that is standalone as Turtle."""
     blocks: list[str] = []
     standalone: list[str] = []
     size = 0
     for graph in graphs:
         name = term(graph.iri)
-        for turtle in turtle_of(graph) if graph.standalone else ["".join(turtle_of(graph))]:
+        pieces = turtle_of(graph)
+        for turtle in pieces if graph.standalone else [texts.keep(graph.iri, "".join(pieces))]:
             blocks += (name, " {\n", turtle, "}\n")
             standalone += [turtle] if graph.standalone else []
             size += len(turtle)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from omkg.graph.campaigns import campaign_names
-from omkg.graph.copying import as_text, triples_of
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri, node
 from omkg.model.namespaces import PREFIXES
@@ -35,7 +34,7 @@ def describe_catalogue(
         "rdfs:seeAlso": reader.select("SELECT ?tool { ?tool a omkg:Tool }").column("tool"),
     }
     statements = [
-        as_text(triples_of(reader, base)),
+        reader.text(base),
         node(base, "void:Dataset, dcat:Catalog, dcat:Dataset", facts),
     ]
     if endpoint:

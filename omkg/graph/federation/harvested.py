@@ -6,15 +6,15 @@ overwrite, add to or pose as any of our own statements.
 
 from collections.abc import Collection, Iterable, Iterator
 
-from pyoxigraph import Literal, NamedNode, Triple
+from pyoxigraph import RdfFormat, parse
 
 from omkg.graph.access import private_graphs
 from omkg.graph.alignments.cells import reference_iri
 from omkg.graph.campaigns import campaign_names
 from omkg.graph.change import Change
-from omkg.graph.copying import FOREIGN, as_text, moved, triples_of
+from omkg.graph.copying import FOREIGN, TripleText, iri_in, joined, moved, statements_of
 from omkg.graph.sparql.reader import Reader
-from omkg.graph.terms import Iri, known, node, now
+from omkg.graph.terms import Iri, known, node, now, term
 from omkg.graph.tools.systems import put_tool
 from omkg.graph.vocabulary.measures import measure_at, put_measure
 from omkg.model.digests import text_digest
@@ -22,11 +22,11 @@ from omkg.model.errors import OmkgError
 from omkg.model.measure import Measure
 
 _TYPE, _LABEL, _ORIGIN, _FROM = (
-    NamedNode(known(name)) for name in ("rdf:type", "rdfs:label", "omkg:origin", "omkg:harvestedFrom")
+    term(known(name)) for name in ("rdf:type", "rdfs:label", "omkg:origin", "omkg:harvestedFrom")
 )
 # These are looked up by name across the store, so a harvest may not bring any.
 _OURS_ALONE = {
-    NamedNode(known(f"omkg:{name}")) for name in ("Repository", "Harvest", "Restriction", "Survey", "Tool")
+    term(known(f"omkg:{name}")) for name in ("Repository", "Harvest", "Restriction", "Survey", "Tool")
 }
 
 
@@ -83,7 +83,7 @@ def put_harvested(change: Change, home: Iri, name: str, theirs: Reader, graphs: 
     ours = {row["tool"]: put_tool(change, str(row["name"])) for row in tools}
     named = theirs.select("SELECT * { ?iri a omkg:Campaign ; rdfs:label ?name }")
     check_names(change, (f"{row['name']}@{name}" for row in named))
-    campaigns = {move(row["iri"]) for row in named}
+    campaigns = {f"<{move(row['iri'])}>" for row in named}
     for graph in graphs:
         if measure := _universal_measure(theirs, graph):
             put_measure(change, measure)
@@ -91,9 +91,9 @@ def put_harvested(change: Change, home: Iri, name: str, theirs: Reader, graphs: 
     for graph in graphs:
         if graph in ours:
             continue
-        triples = list(triples_of(theirs, graph, lambda iri: ours.get(iri) or move(iri)))
-        _check(change, home, move(graph), triples, set(ours.values()))
-        change.put(Iri(move(graph)), [home], as_text(_marked(triples, home, name, campaigns)))
+        said = list(statements_of(theirs, graph, lambda iri: ours.get(iri) or move(iri)))
+        _check(change, home, move(graph), said, set(ours.values()))
+        change.put(Iri(move(graph)), [home], joined(_marked(said, home, name, campaigns)))
 
 
 def _universal_measure(theirs: Reader, graph: Iri) -> Measure | None:
@@ -113,27 +113,31 @@ def check_names(change: Change, names: Iterable[str]) -> None:
             raise OmkgError(f"a campaign is already named {name}; choose another name with `name=`")
 
 
-def _marked(triples: Iterable[Triple], home: Iri, name: str, campaigns: Collection[str]) -> Iterator[Triple]:
-    for subject, predicate, value in triples:
+def _marked(
+    said: Iterable[TripleText], home: Iri, name: str, campaigns: Collection[str]
+) -> Iterator[TripleText]:
+    for subject, predicate, value in said:
         if predicate == _ORIGIN:
-            value = Literal("harvested")
-        elif predicate == _LABEL and getattr(subject, "value", None) in campaigns:
-            value = Literal(f"{getattr(value, 'value', '')}@{name}")
-            yield Triple(subject, _FROM, NamedNode(home))
-        yield Triple(subject, predicate, value)
+            value = term("harvested")
+        elif predicate == _LABEL and subject in campaigns:
+            (label,) = parse(joined([(subject, predicate, value)]), RdfFormat.N_TRIPLES)
+            value = term(f"{getattr(label.object, 'value', '')}@{name}")
+            yield subject, _FROM, term(home)
+        yield subject, predicate, value
 
 
-def _check(change: Change, home: Iri, graph: str, triples: Iterable[Triple], tools: set[Iri]) -> None:
+def _check(change: Change, home: Iri, graph: str, said: Iterable[TripleText], tools: set[Iri]) -> None:
     def refuse(cause: str) -> OmkgError:
         return OmkgError(f"nothing was harvested, because one of their graphs {cause}")
 
     if not graph.startswith(home + "/"):
         raise refuse(f"is not under their own base IRI: <{graph}>")
-    for subject, predicate, value in triples:
-        if not isinstance(subject, NamedNode) or not subject.value.startswith(home + "/"):
+    theirs, ours = f"<{home}/", f"<{change.base}"
+    for subject, predicate, value in said:
+        if not subject.startswith(theirs):
             raise refuse(f"makes statements about {subject}, which is not theirs")
         if predicate == _TYPE and value in _OURS_ALONE:
             raise refuse(f"describes a {value}")
-        iri = value.value if isinstance(value, NamedNode) and predicate not in FOREIGN else ""
-        if iri.startswith(change.base) and not iri.startswith(home + "/") and iri not in tools:
+        is_ours = value.startswith(ours) and not value.startswith(theirs)
+        if is_ours and predicate not in FOREIGN and iri_in(value) not in tools:
             raise refuse(f"attaches its results to our {value}")

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import NamedNode, Quad, RdfFormat
 
 from omkg.graph.sparql.text import bind
 from omkg.graph.terms import Iri, known, value_of
@@ -64,10 +64,9 @@ class Reader:
     def quads(self, graph: str) -> Iterator[Quad]:
         return self.database.quads_for_pattern(None, None, None, NamedNode(graph))
 
-    def subjects_in(self, graphs: Iterable[str]) -> list[Any]:
-        """As terms. A query reads only these from the disk, where `quads` reads every term."""
-        query = "SELECT DISTINCT ?s { VALUES ?g { $graphs } GRAPH ?g { ?s ?p ?o } }"
-        return [row[0] for row in self.solutions(query, graphs=list(map(Iri, graphs)))]
+    def text(self, graph: str) -> str:
+        """As N-Triples."""
+        return (self.database.dump(format=RdfFormat.N_TRIPLES, from_graph=NamedNode(graph)) or b"").decode()
 
     def values(self, subject: str, predicate: str) -> list[Any]:
         """The values of a property, given by its prefixed name."""

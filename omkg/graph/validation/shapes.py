@@ -1,26 +1,35 @@
 """The SHACL gate that every write passes."""
 
 import os
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 from typing import Any
 
 import pyoxigraph
-from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
+from pyoxigraph import NamedNode, RdfFormat, serialize
 
 from omkg.formats.files import built_in
 from omkg.graph.sparql.reader import Reader
-from omkg.graph.terms import known
+from omkg.graph.terms import Iri
+from omkg.graph.validation.context import Context, Irrelevant, context_of, irrelevant_to
 from omkg.graph.validation.engines import Validator, Violation, installed_validator
 from omkg.model.errors import ShapeError
 from omkg.model.namespaces import PREFIXES, PROLOGUE, compact
 
-_TYPE = NamedNode(known("rdf:type"))
-_CHUNK_TRIPLES = 400_000
+_CHUNK_CHARACTERS = 30_000_000
+_CHUNKS_AT_ONCE = 2
 _FOCUS_NODES = 400
-_GRAPHS_AT_ONCE = 50
 _SHOWN = 5
+_RULES = "SELECT * { ?shape sh:targetClass ?target ; sh:sparql [ sh:select ?query ; sh:message ?message ] }"
+
+
+@dataclass(frozen=True)
+class _Gate:
+    core: Validator
+    # The SPARQL rules, which must see the whole store.
+    rules: list[dict[str, Any]]
+    irrelevant: Irrelevant
 
 
 def shapes_turtle() -> str:
@@ -28,87 +37,83 @@ def shapes_turtle() -> str:
 
 
 @cache
-def _compiled() -> tuple[Validator, list[dict[str, Any]]]:
-    """SHACL Core for the fast engine, and the SPARQL rules, which must see the whole store."""
-    shapes = pyoxigraph.Store()
+def _compiled() -> _Gate:
+    shapes: Any = pyoxigraph.Store()
     shapes.load(shapes_turtle(), RdfFormat.TURTLE)
-    found: Any = shapes.query(
-        "SELECT * { ?shape sh:targetClass ?target ; sh:sparql [ sh:select ?query ; sh:message ?message ] }",
-        prefixes=PREFIXES,
-    )
+    found = shapes.query(_RULES, prefixes=PREFIXES)
     rules = [{name: row[name] for name in ("shape", "target", "query", "message")} for row in found]
+    irrelevant = irrelevant_to(shapes)
     shapes.update("DELETE WHERE { ?shape sh:sparql ?rule }", prefixes=PREFIXES)
-    core = shapes.dump(format=RdfFormat.N_TRIPLES, from_graph=pyoxigraph.DefaultGraph()) or b""
-    return installed_validator(core.decode()), rules
+    core = shapes.dump(format=RdfFormat.N_TRIPLES, from_graph=pyoxigraph.DefaultGraph())
+    return _Gate(installed_validator(core.decode()), rules, irrelevant)
 
 
 def core_violations(turtle: str) -> list[Violation]:
-    return _compiled()[0](PROLOGUE + turtle)
+    return _compiled().core(PROLOGUE + turtle)
 
 
-def stored_violations(reader: Reader, graphs: Iterable[str]) -> Iterator[Violation]:
-    """Check all that the store says about each subject of these graphs."""
-    described: dict[Any, list[Triple]] = {}
-    size = 0
-    pending = iter(graphs)
-    while batch := list(islice(pending, _GRAPHS_AT_ONCE)):
-        for subject in (each for each in reader.subjects_in(batch) if each not in described):
-            described[subject] = [
-                quad.triple for quad in reader.database.quads_for_pattern(subject, None, None)
-            ]
-            size += len(described[subject])
-        if size > _CHUNK_TRIPLES:
-            yield from _check(reader, described)
-            described, size = {}, 0
-    yield from _check(reader, described)
+def stored_violations(
+    reader: Reader, graphs: Iterable[str], text_of: Callable[[str], str] | None = None
+) -> Iterator[Violation]:
+    """Check all that the store says about each subject of these graphs.
 
-
-def _check(reader: Reader, described: dict[Any, list[Triple]]) -> Iterator[Violation]:
-    """Both engines work outside the interpreter's lock, so the rules run beside the core."""
+    `text_of` gives a graph's Turtle, where that is at hand, so that it need not be read from the disk.
+    """
     from concurrent.futures import ThreadPoolExecutor
 
-    triples = [triple for said in described.values() for triple in said]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        checks = [pool.submit(_rule_violations, reader, *job) for job in _rule_jobs(triples)]
-        yield from _core_violations_in_context(reader, triples, described.keys())
-        for check in checks:
-            yield from check.result()
+    def check(chunk: Mapping[Iri, str]) -> list[Violation]:
+        context = context_of(reader, list(chunk), _compiled().irrelevant)
+        rules = [helpers.submit(_rule_violations, reader, *job) for job in _rule_jobs(context)]
+        return _core_violations_in(chunk, context) + [found for rule in rules for found in rule.result()]
+
+    # All of it works outside the interpreter's lock, so two chunks are checked while the next is read.
+    with ThreadPoolExecutor(os.cpu_count()) as helpers, ThreadPoolExecutor(_CHUNKS_AT_ONCE) as pool:
+        checks = []
+        for chunk in _chunks(graphs, text_of or reader.text):
+            checks.append(pool.submit(check, chunk))
+            if len(checks) > _CHUNKS_AT_ONCE:
+                yield from checks.pop(0).result()
+        yield from (found for each in checks for found in each.result())
 
 
-def _core_violations_in_context(
-    reader: Reader, triples: list[Triple], subjects: Set[Any]
-) -> Iterator[Violation]:
-    referenced = {value for triple in triples if not isinstance(value := triple.object, Literal | Triple)}
-    # What is referred to brings only its type, for sh:class; it was checked when it was written.
-    types = [
-        quad.triple
-        for other in referenced
-        if other not in subjects
-        for quad in reader.database.quads_for_pattern(other, _TYPE, None)
-    ]
-    context = {str(triple.subject) for triple in types}
-    found = core_violations((serialize(triples + types, format=RdfFormat.N_TRIPLES) or b"").decode())
-    return (violation for violation in found if violation.node not in context)
+def _chunks(graphs: Iterable[str], text_of: Callable[[str], str]) -> Iterator[dict[Iri, str]]:
+    chunk, size = {}, 0
+    for graph in map(Iri, graphs):
+        chunk[graph] = text_of(graph)
+        size += len(chunk[graph])
+        if size > _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, size = {}, 0
+    if chunk:
+        yield chunk
 
 
-def _rule_jobs(triples: Iterable[Triple]) -> Iterator[tuple[dict[str, Any], list[str]]]:
-    members: dict[Any, list[str]] = {}
-    for triple in triples:
-        if triple.predicate == _TYPE and isinstance(triple.subject, NamedNode):
-            members.setdefault(triple.object, []).append(str(triple.subject))
-    for rule in _compiled()[1]:
-        focus = members.get(rule["target"], [])
-        for start in range(0, len(focus), _FOCUS_NODES):
-            yield rule, focus[start : start + _FOCUS_NODES]
+def _core_violations_in(chunk: Mapping[Iri, str], context: Context) -> list[Violation]:
+    around = serialize([*context.elsewhere, *context.referred], format=RdfFormat.N_TRIPLES) or b""
+    referred = {str(triple.subject) for triple in context.referred}
+    found = core_violations("".join([*chunk.values(), around.decode()]))
+    return [violation for violation in found if violation.node not in referred]
 
 
-def _rule_violations(reader: Reader, rule: dict[str, Any], focus: list[str]) -> list[Violation]:
-    rows = reader.select(rule["query"].value.replace("{", f"{{ VALUES $this {{ {' '.join(focus)} }}", 1))
-    details = (f" ({compact(str(row['value']))})" if row.get("value") is not None else "" for row in rows)
-    return [
-        Violation(f"<{row['this']}>", compact(rule["shape"].value), rule["message"].value + detail)
-        for row, detail in zip(rows, details, strict=True)
-    ]
+def _rule_jobs(context: Context) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each rule, with a pattern that gives it some of its focus nodes."""
+    for rule in _compiled().rules:
+        members = context.members.get(rule["target"], set())
+        named = sorted(str(each) for each in members if isinstance(each, NamedNode))
+        for start in range(0, len(named), _FOCUS_NODES):
+            yield rule, f"VALUES $this {{ {' '.join(named[start : start + _FOCUS_NODES])} }}"
+        if len(named) < len(members):
+            yield rule, f"$this a {rule['target']} FILTER isBlank($this)"
+
+
+def _rule_violations(reader: Reader, rule: dict[str, Any], focus: str) -> list[Violation]:
+    def violation(this: str, value: object) -> Violation:
+        detail = "" if value is None else f" ({compact(str(value))})"
+        node = f"<{this}>" if isinstance(this, Iri) else this
+        return Violation(node, compact(rule["shape"].value), rule["message"].value + detail)
+
+    rows = reader.select(rule["query"].value.replace("{", f"{{ {focus}", 1))
+    return [violation(row["this"], row.get("value")) for row in rows]
 
 
 def refuse(violations: Iterable[Violation]) -> None:

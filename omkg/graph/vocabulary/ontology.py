@@ -30,7 +30,7 @@ def put_vocabulary(change: Change) -> None:
     """Each commit leaves the store with the vocabulary of the omkg that wrote it."""
     digest = text_digest(vocabulary_turtle())
     if VOCABULARY in change.written or change.reader.value(VOCABULARY, "dcterms:identifier") != digest:
-        change.put(VOCABULARY, [], _statements(digest))
+        change.put(VOCABULARY, [], _statements(digest), standalone=True)
 
 
 def _statements(digest: str) -> Iterator[str]:

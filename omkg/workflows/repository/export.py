@@ -47,7 +47,7 @@ def export(
     if public and include_private:
         raise OmkgError("give only one of `public=True` and `include_private=True`")
     whole = include_private or (extension == "zip" and not public)
-    with home.read() if whole else home.read_public() as reader, replacing(path) as stream:
+    with home.read() if whole else home.read_public_once() as reader, replacing(path) as stream:
         if extension in _QUADS:
             reader.database.dump(stream, _QUADS[extension], prefixes=PREFIXES)
         elif extension in _TRIPLES:

@@ -10,7 +10,7 @@ import pyoxigraph
 from pyoxigraph import Quad
 
 from omkg.formats.files import built_in, read_bytes, read_text, split_name, unpacked
-from omkg.graph.copying import as_text, staged, triples_of
+from omkg.graph.copying import staged
 from omkg.graph.federation.catalogue import SITE_DUMP, SITE_VOID
 from omkg.graph.federation.harvested import harvestable, open_harvest, put_harvested
 from omkg.graph.federation.mapped import apply_mapping, put_mapped
@@ -22,6 +22,7 @@ from omkg.graph.sparql.library import named_query
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.sparql.text import bind
 from omkg.graph.terms import Iri
+from omkg.model.digests import text_digest
 from omkg.model.errors import OmkgError, RemoteError
 from omkg.model.location import StoreLike
 from omkg.model.notices import notify, progress
@@ -74,9 +75,7 @@ def harvest(
             else Reader(source.database, repository.iri)
         )
         graphs = harvestable(upgraded(theirs))
-        content = (
-            f"{graph} {line}" for graph in graphs for line in as_text(triples_of(theirs, graph)).split("\n")
-        )
+        content = (graph + text_digest("".join(sorted(theirs.text(graph).split("\n")))) for graph in graphs)
         with home.write() as change:
             if iri := open_harvest(change, name, repository.id, content):
                 put_harvested(change, iri, name, theirs, graphs)

@@ -38,7 +38,10 @@ def init(
         if base_iri or stated:
             described = read_repository(old) or Repository(change.base)
             put_repository(change, replace(described, iri=change.base, **stated))
-    return home
+    old.close()
+    # Now that nothing reads it, taking the lock deletes the generation that was copied.
+    with home.generations.locked():
+        return home
 
 
 def _base(iri: str) -> str:

@@ -3,7 +3,6 @@
 from urllib.parse import urlencode
 from urllib.request import Request
 
-from omkg.graph.copying import as_text, triples_of
 from omkg.graph.sparql.client import Client
 from omkg.model.errors import RemoteError
 from omkg.model.location import StoreLike
@@ -35,7 +34,7 @@ def publish(url: str, *, resend: bool = False, timeout: Amount = 300, store: Sto
             _delete(client, graph)
             del sent[graph]
         for graph in progress(changed, "Publishing", len(changed)):
-            body = as_text(triples_of(reader, graph)).encode()
+            body = reader.text(graph).encode()
             client.send(Request(_address(url, graph), body, {"Content-Type": "text/turtle"}, method="PUT"))
             sent[graph] = revisions[graph]
     finally:

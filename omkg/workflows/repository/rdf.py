@@ -4,8 +4,7 @@ import zipfile
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-import pyoxigraph
-from pyoxigraph import Quad
+from pyoxigraph import CanonicalizationAlgorithm, Dataset, RdfFormat, parse
 
 from omkg.formats.files import read_bytes
 from omkg.formats.folders import opened
@@ -14,7 +13,7 @@ from omkg.graph.campaigns import campaign_names, find_campaign, read_campaign
 from omkg.graph.campaigns.earlier import keep_earlier
 from omkg.graph.campaigns.runs import read_runs
 from omkg.graph.change import Change
-from omkg.graph.copying import Rename, copy_graphs, moved, staged, triples_of
+from omkg.graph.copying import Rename, copy_graphs, moved, staged, text_of
 from omkg.graph.repository import read_repository
 from omkg.graph.sparql.reader import OPERATOR, Reader
 from omkg.graph.terms import Iri
@@ -112,12 +111,8 @@ def _copy(
     differing = {
         names[graph]
         for graph in graphs
-        if _is_new(
-            change,
-            names[graph],
-            set(triples_of(incoming, graph, rename)) if change.has(names[graph]) else None,
-            replace,
-        )
+        if not change.has(names[graph])
+        or _differs(change, names[graph], text_of(incoming, graph, rename), replace)
     }
     _clear_replaced(
         change, incoming, {name: graph for graph, name in names.items() if name in differing}, rename
@@ -148,14 +143,11 @@ def _clear_replaced(
                 change.remove(run.iri)
 
 
-def _is_new(change: Change, graph: Iri, triples: set[pyoxigraph.Triple] | None, replace: bool) -> bool:
-    if triples is None:
-        return True
-    stored, given = (
-        pyoxigraph.Dataset(Quad(*t) for t in each) for each in (triples_of(change.reader, graph), triples)
-    )
+def _differs(change: Change, graph: Iri, text: str, replace: bool) -> bool:
+    texts = change.reader.text(graph), text
+    stored, given = (Dataset(parse(each, RdfFormat.N_TRIPLES)) for each in texts)
     for dataset in (stored, given):
-        dataset.canonicalize(pyoxigraph.CanonicalizationAlgorithm.UNSTABLE)
+        dataset.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
     if stored != given and not replace:
         raise OmkgError(f"the store has another version of the graph <{graph}>; `replace=True` overwrites it")
     return stored != given

@@ -133,4 +133,4 @@ def test_pyshacl_finds_a_real_campaign_conformant(oaei):
         "c",
         measures="weighted_recall",
     )
-    assert not omkg.validate()
+    assert not omkg.validate(audit=True)
