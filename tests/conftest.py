@@ -1,7 +1,6 @@
 import fcntl
 import gc
 import os
-import re
 import shutil
 import warnings
 
@@ -20,7 +19,6 @@ settings.load_profile("seeded")
 gc.set_threshold(100_000, 20, 100)
 # The suite uses every core already, and these threads spin while they wait.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-PUBLISHED = r"oaei-2018-(anatomy|conference|multifarm|phenotype)|oaei-2009-anatomy(-task-2)?"
 
 
 @pytest.fixture(scope="session")
@@ -63,13 +61,13 @@ def made_once(tmp_path_factory):
 def filled_demo(made_once):
     """A folder with the demo's files and its store. Not to be written to.
 
-    It has only the published results that tests and docs name. The README's example loads them all.
+    It lacks the results from 2022 on, which would triple each copy. The README's example loads them all.
     """
 
     def fill(folder):
-        named = [entry for entry in literature.entries() if re.fullmatch(PUBLISHED, entry["campaign"])]
+        early = [entry for entry in literature.entries() if entry["campaign"] < "oaei-2022"]
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(literature, "entries", lambda: named)
+            patch.setattr(literature, "entries", lambda: early)
             omkg.demo(files=folder / "demo", store=folder / "omkg-store")
 
     return made_once("demo", fill)
