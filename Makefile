@@ -21,7 +21,7 @@ benchmarks: .venv/tools
 	$(BIN)/python -m benchmarks
 
 faults: .venv/tools
-	OMKG_KILLS=200 OMKG_SEQUENCES=40 $(BIN)/pytest -q tests/store tests/formats/test_limits.py
+	OMKG_KILLS=200 OMKG_SEQUENCES=40 OMKG_TEST_SEEDS=50 $(BIN)/pytest -q tests/store tests/formats/test_limits.py tests/reasoning
 
 fuzz: .venv/tools
 	$(BIN)/pip install --quiet atheris

@@ -12,6 +12,7 @@ import pytest
 from support import ROOT
 
 import omkg
+from omkg.workflows.campaigns import literature
 
 FUNCTIONS = [name for name in omkg.__all__ if inspect.isfunction(getattr(omkg, name))]
 
@@ -28,6 +29,8 @@ def test_a_function_has_real_parameters_and_hints_that_resolve(name):
 def test_the_example_in_a_docstring_runs(name, filled_demo, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(filled_demo, tmp_path / "notebook"))
     monkeypatch.delenv("OMKG_STORE")
+    # The README's example loads these.
+    monkeypatch.setattr(literature, "entries", list)
     text = inspect.getdoc(getattr(omkg, name))
     example = doctest.DocTestParser().get_doctest(text, {"omkg": omkg, "Path": Path}, name, None, 0)
     outcome = doctest.DocTestRunner().run(example)

@@ -9,6 +9,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from forking import forked_omkg
 from support import ROOT
 
 import omkg
@@ -24,12 +25,21 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
+@pytest.fixture(scope="module")
+def quick_programs(tmp_path_factory):
+    with forked_omkg(folder := tmp_path_factory.mktemp("bin")):
+        yield folder
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
 )
-def test_the_examples_run(page, filled_demo, tmp_path, monkeypatch):
+def test_the_examples_run(page, filled_demo, quick_programs, tmp_path, monkeypatch):
     monkeypatch.delenv("OMKG_STORE")
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    # The README's commands start as a user's do.
+    if page.name != "README.md":
+        monkeypatch.setenv("PATH", str(quick_programs), prepend=os.pathsep)
     blocks = BLOCK.findall(page.read_text())
     script = "".join(
         code if kind == "sh" else f"python - <<'END-OF-PYTHON'\n{code}END-OF-PYTHON\n"

@@ -6,14 +6,14 @@ import shutil
 import subprocess
 import sys
 
-import pytest
 from support import ROOT, program
 
 SHIPPED = ("omkg", "ontology", "queries", "shapes", "web", "pyproject.toml", "README.md", "LICENSE")
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_the_installed_demo_runs(tmp_path, way):
+def test_the_installed_demo_runs(tmp_path):
+    """From a Git repository, of which pip builds the wheel, so what Git ignores is missed too."""
+
     def run(*command, **options):
         return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
 
@@ -22,19 +22,11 @@ def test_the_installed_demo_runs(tmp_path, way):
     for name in SHIPPED:
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
     offline = ("--no-deps", "--no-build-isolation", "--no-index")
-    if way == "wheel":
-        run(*pip, "wheel", *offline, "--wheel-dir", tmp_path, source)
-        (package,) = tmp_path.glob("*.whl")
-    else:
-        shutil.copy(ROOT / ".gitignore", source)
-        for step in (
-            ["init"],
-            ["add", "."],
-            ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "test"],
-        ):
-            run(program("git"), *step, cwd=source)
-        package = f"git+{source.as_uri()}"
-    run(*pip, "install", *offline, "--no-compile", "--target", site, package)
+    shutil.copy(ROOT / ".gitignore", source)
+    commit = ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "test"]
+    for step in (["init"], ["add", "."], commit):
+        run(program("git"), *step, cwd=source)
+    run(*pip, "install", *offline, "--no-compile", "--target", site, f"git+{source.as_uri()}")
     shutil.rmtree(source)
 
     def files(folder):
@@ -45,9 +37,6 @@ def test_the_installed_demo_runs(tmp_path, way):
     assert run(sys.executable, "-c", "import omkg.shapes; print(omkg.shapes.__file__)", **outside).startswith(
         str(site)
     )
-    # Both ways install the same files, so one is run.
-    if way == "wheel":
-        assert (
-            json.loads(run(site / "bin" / "omkg", "demo", "--format", "json", **outside))[0]["system"]
-            == "Eager"
-        )
+    assert (
+        json.loads(run(site / "bin" / "omkg", "demo", "--format", "json", **outside))[0]["system"] == "Eager"
+    )

@@ -22,7 +22,7 @@ class _Lane:
         self, store: Store, task: Callable[[Store], None], then: Callable[[], None] | None = None
     ) -> None:
         self._store, self._task, self._then = store, task, then
-        self._worker = Workers(1, WorkerLimits(niceness=5))
+        self._worker = Workers(1, WorkerLimits(niceness=12))
         self._lock, self._wanted, self._running = threading.Lock(), False, False
 
     def wake(self) -> None:

@@ -29,7 +29,7 @@ from omkg.reasoning.knowledge import Knowledge
 from omkg.reasoning.owl.reading import read_logic
 
 pytestmark = pytest.mark.filterwarnings("ignore::omkg.model.notices.Notice")
-SEEDS = int(os.environ.get("OMKG_TEST_SEEDS", 12))
+SEEDS = int(os.environ.get("OMKG_TEST_SEEDS", 6))
 THING, NOTHING = OWL + "Thing", OWL + "Nothing"
 CLASSES, ROLES = [f"C{number}" for number in range(7)], ["r", "s", "t"]
 VALUES = ["d", "e"]

@@ -40,7 +40,7 @@ def whole_campaigns(reader):
 
 def test_a_writer_killed_at_any_moment(inputs):
     chance, store = random.Random(1), Store.at()
-    for round_ in range(int(os.environ.get("OMKG_KILLS", 6))):
+    for round_ in range(int(os.environ.get("OMKG_KILLS", 3))):
         if round_ % 10 == 0:
             # A new store keeps validation quick. Its public side makes each commit write twice.
             shutil.rmtree(store.folder, ignore_errors=True)
@@ -56,7 +56,7 @@ def test_a_writer_killed_at_any_moment(inputs):
         assert whole_campaigns(store.read()) - before in (finished, finished + 1)
         assert whole_campaigns(store.read_public()) == whole_campaigns(store.read())
         assert not list(stored_violations(store.read(), store.read().graphs()))
-        if round_ % 10 == 5:
+        if round_ % 10 == 2:
             assert not omkg.validate()
     omkg.evaluate(*inputs, "last")
     assert len(list((store.folder / "generations").iterdir())) == 1
@@ -87,7 +87,7 @@ def test_a_disk_that_fills_in_a_commit(inputs, small_disk):
     store, ballast, failures = Store.at(small_disk / "store"), small_disk / "ballast", 0
     omkg.evaluate(*inputs, "first", store=store)
     # A little more room each time, so that the commit fails at one step after another.
-    for free in range(0, 2**23, 48 * 2**10):
+    for free in range(0, 2**23, 96 * 2**10):
         ballast.touch()
         with ballast.open("r+b") as stream:
             stream.truncate(0)

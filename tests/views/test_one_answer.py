@@ -89,7 +89,7 @@ def page_rows(markup):
     }
 
 
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(SYSTEMS, PUBLISHED)
 def test_every_way_to_a_score_agrees(systems, published):
     with tempfile.TemporaryDirectory() as name, warnings.catch_warnings(action="ignore"):

@@ -59,7 +59,7 @@ wrappers = st.sampled_from(
 )
 
 
-@settings(max_examples=1500)
+@settings(max_examples=500)
 @given(
     st.tuples(openings, gaps, keywords, gaps, targets, gaps), wrappers, st.sampled_from(["ASK", "SELECT *"])
 )

@@ -129,7 +129,7 @@ def test_every_term_in_use_is_documented(demo_store):
 def test_pyshacl_finds_a_real_campaign_conformant(oaei):
     omkg.evaluate(
         oaei / "tracks/conference",
-        oaei / "results/conference2017-results.zip",
+        sorted((oaei / "results/conference-2018").glob("AML-*")),
         "c",
         measures="weighted_recall",
     )

@@ -64,7 +64,10 @@ def capped_endpoint(database, cap, failures=0):
 
 def test_two_services_federate_and_harvest_without_echo(stores):
     ours, theirs = stores
-    with served(theirs) as there, served(ours, "--allow-service", f"{there}/sparql") as here:
+    with (
+        served(theirs, "--workers", 1) as there,
+        served(ours, "--workers", 1, "--allow-service", f"{there}/sparql") as here,
+    ):
         tools = "[] a omkg:Tool ; rdfs:label ?name"
         shared = f"SELECT ?name {{ {tools} SERVICE <{there}/sparql> {{ {tools} }} }}"
         assert fetch(here + "/sparql", "text/csv", query=shared)[2].split() == ["name", "LogMapLt"]
