@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from urllib.parse import quote, urlencode
 
 from werkzeug.datastructures import MIMEAccept
@@ -72,11 +73,7 @@ class HttpRequest:
 
     def prefers(self, media_types: Iterable[str]) -> str | None:
         """The best of these for the client, or the first if it does not mind."""
-        accepted = parse_accept_header(self.accept or "*/*", MIMEAccept)
-        # A charset would stop a type from matching, and all that is sent is UTF-8.
-        return MIMEAccept([(value.partition(";")[0], quality) for value, quality in accepted]).best_match(
-            media_types
-        )
+        return _best_match(self.accept or "*/*", tuple(media_types))
 
     def format(self, offered: Mapping[str, str]) -> str:
         """The name of the format that `?format=` or else the Accept header asks for."""
@@ -90,3 +87,12 @@ class HttpRequest:
         if best is None:
             raise NotAcceptableError(f"this is available as {', '.join(dict.fromkeys(offered.values()))}")
         return next(name for name, media_type in offered.items() if media_type == best)
+
+
+@lru_cache(maxsize=256)
+def _best_match(accept: str, media_types: tuple[str, ...]) -> str | None:
+    accepted = parse_accept_header(accept, MIMEAccept)
+    # A charset would stop a type from matching, and all that is sent is UTF-8.
+    return MIMEAccept([(value.partition(";")[0], quality) for value, quality in accepted]).best_match(
+        media_types
+    )

@@ -69,8 +69,9 @@ class Reader:
         return (self.database.dump(format=RdfFormat.N_TRIPLES, from_graph=NamedNode(graph)) or b"").decode()
 
     def values(self, subject: str, predicate: str) -> list[Any]:
-        """The values of a property, given by its prefixed name."""
-        found = self.database.quads_for_pattern(NamedNode(subject), NamedNode(known(predicate)), None)
+        """The values of a property, given by its prefixed name or as an Iri."""
+        iri = predicate if isinstance(predicate, Iri) else known(predicate)
+        found = self.database.quads_for_pattern(NamedNode(subject), NamedNode(iri), None)
         return [value_of(quad.object) for quad in found]
 
     def facts(self, subject: str) -> Iterator[tuple[Iri, Any]]:

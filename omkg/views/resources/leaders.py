@@ -78,7 +78,7 @@ def _competing(reader: Reader, totals: Iterable[Iri], measure: Iri) -> dict[Iri,
     values = {}
     for total in totals:
         row = {
-            "value": dict(reader.facts(total)).get(measure),
+            "value": reader.value(total, measure),
             "value" + BOUND_SUFFIX: any(
                 measure in reader.values(total, f"omkg:{side}BoundOn") for side in ("lower", "upper")
             ),
