@@ -79,6 +79,8 @@ class Tree:
         if held > self.peak and len(self.members) > 1:
             # Forked processes share pages. Counting each once is slow, so it is done only at a peak.
             held = sum(map(_proportional, self.members))
+            # A process that ends during the count leaves its share to others, which would count it again.
+            held = min(held, sum(map(_proportional, self.members))) if held > self.peak else held
         self.peak = max(self.peak, held)
         return self.peak
 
