@@ -35,6 +35,11 @@ def total_iri(campaign: Iri, system_name: str) -> Iri:
     return campaign / "total" / system_name
 
 
+def bound_sides(reader: Reader, total: Iri, measure: Iri) -> list[str]:
+    """From which sides the total's value of the measure is only a bound. Empty if it is exact."""
+    return [side for side in ("lower", "upper") if measure in reader.values(total, f"omkg:{side}BoundOn")]
+
+
 def put_totals(change: Change, campaign: Campaign, totals: SystemTotals) -> None:
     """Writes nothing if the stored ones are the same."""
     iri = total_iri(campaign.iri, totals.name)

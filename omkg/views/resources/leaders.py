@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from omkg.graph.campaigns import Campaign, campaign_names, read_campaign
+from omkg.graph.campaigns.totals import bound_sides
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
 from omkg.graph.vocabulary.measures import measure_at
@@ -79,9 +80,7 @@ def _competing(reader: Reader, totals: Iterable[Iri], measure: Iri) -> dict[Iri,
     for total in totals:
         row = {
             "value": reader.value(total, measure),
-            "value" + BOUND_SUFFIX: any(
-                measure in reader.values(total, f"omkg:{side}BoundOn") for side in ("lower", "upper")
-            ),
+            "value" + BOUND_SUFFIX: bool(bound_sides(reader, total, measure)),
             UNREADABLE: reader.value(total, "omkg:unreadableRuns"),
         }
         if competes(row, "value"):

@@ -1,6 +1,7 @@
 """A campaign's leaderboard from its stored totals, for where its runs are withheld."""
 
 from omkg.graph.campaigns import Campaign
+from omkg.graph.campaigns.totals import bound_sides
 from omkg.graph.sparql.reader import Reader
 from omkg.graph.terms import Iri
 from omkg.graph.vocabulary.measures import measure_at
@@ -26,12 +27,10 @@ def totals_board(reader: Reader, campaign: Campaign, more: tuple[str, ...] = ())
 
 
 def _row(reader: Reader, total: Iri, measures: dict[str, tuple[Measure, Iri]]) -> Row:
-    values, row = dict(reader.facts(total)), {"system": reader.value(total, "omkg:systemName")}
+    row = {"system": reader.value(total, "omkg:systemName")}
     for name, (_, iri) in measures.items():
-        row[name] = values.get(iri)
-        if sides := [
-            side for side in ("lower", "upper") if iri in reader.values(total, f"omkg:{side}BoundOn")
-        ]:
+        row[name] = reader.value(total, iri)
+        if sides := bound_sides(reader, total, iri):
             row[name + BOUND_SUFFIX] = sides[0] if len(sides) == 1 else "inexact"
     return row | {name: count for name in TALLIES if (count := reader.value(total, f"omkg:{name}Runs"))}
 
